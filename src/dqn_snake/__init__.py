@@ -1,0 +1,25 @@
+"""A Deep Q-Network that teaches itself Snake."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from dqn_snake.errors import UserError
+from dqn_snake.game.position import Position
+
+if TYPE_CHECKING:
+    from dqn_snake.runs.agents import load
+    from dqn_snake.runs.evaluation import evaluate
+    from dqn_snake.runs.training import train
+
+__all__ = ["Position", "UserError", "evaluate", "load", "train"]
+
+# These load Numba or PyTorch, which `--help` must not wait for.
+_LATE = {"load": "runs.agents", "evaluate": "runs.evaluation", "train": "runs.training"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LATE:
+        return getattr(import_module(f"dqn_snake.{_LATE[name]}"), name)
+    if name == "tabular":
+        return import_module("dqn_snake.tabular")
+    raise AttributeError(f"module 'dqn_snake' has no attribute {name!r}")

@@ -1,0 +1,22 @@
+"""Tells the user why the first run pauses."""
+
+import sys
+from contextlib import AbstractContextManager
+
+from numba.core import event
+
+
+class _Announcer(event.Listener):
+    announced = False
+
+    def on_start(self, _: event.Event) -> None:
+        if not self.announced:
+            self.announced = True
+            print("Compiling the game for this machine; later runs skip this...", file=sys.stderr)
+
+    def on_end(self, _: event.Event) -> None:
+        pass
+
+
+def announce_compilation() -> AbstractContextManager[object]:
+    return event.install_listener("numba:compile", _Announcer())

@@ -1,0 +1,1 @@
+"""The Deep Q-Network: network, targets, replay, exploration, learner and agent."""

@@ -1,0 +1,1 @@
+"""Snake itself: rules, the batched simulator, observations and records. No PyTorch."""

@@ -1,0 +1,27 @@
+"""What every observation provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dqn_snake.board import Board
+from dqn_snake.game.simulator import Games
+
+
+@dataclass(frozen=True)
+class Observation:
+    """A way to describe games to a network.
+
+    Stored models depend on every value, so any change to one needs a new `version`.
+    """
+
+    name: str
+    version: int
+    observe: Callable[[Games], NDArray[np.float32]]  # a new array, with one row for each game
+    shape: Callable[[Board], tuple[int, ...]]  # of one row
+    input_names: tuple[str, ...] = ()
+    bounds: tuple[float, float] = (-1.0, 1.0)
+    # Turned so that the snake faces up. Its network chooses among left, straight and right.
+    turned: bool = False
