@@ -1,0 +1,146 @@
+"""Pictures of a position, as pixels or as text.
+
+A picture is a grid of ready-made tiles, one for each cell. The body is narrower than its cells and
+fades from head to tail, so its path can be followed even on a full board.
+"""
+
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dqn_snake.errors import check_range
+from dqn_snake.game.position import Position
+
+Pixels: TypeAlias = NDArray[np.uint8]
+
+MAX_CELL_SIZE = 128
+GROUND = (15, 23, 38)
+FOOD = (255, 93, 108)
+HEAD = (208, 250, 110)
+_BODY_STOPS = np.array([(150, 235, 100), (45, 212, 191), (59, 140, 246), (134, 98, 244)])
+_DOT = (40, 53, 76)
+_SHADES = 16
+
+# The four actions' steps. A cell's links are a bit set: bit i for a neighbour at _STEPS[i].
+_STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0))
+_LINK_SETS = 2 ** len(_STEPS)
+_EMPTY_TILE, _FOOD_TILE, _HEAD_TILES = 0, 1, 2
+_BODY_TILES = _HEAD_TILES + _LINK_SETS
+_SMALLEST_SHAPED_CELL = 5  # smaller cells are plain squares
+_OVERSAMPLING = 4
+
+_PIPES = " ╹╻┃╸┛┓┫╺┗┏┣━┻┳╋"  # by links
+
+
+def draw(position: Position, cell_size: int = 24) -> Pixels:
+    """An RGB picture, of shape (height x cell_size, width x cell_size, 3)."""
+    return assemble(tiles(cell_size), layout(position))
+
+
+def ansi(position: Position) -> str:
+    """The board as lines of text, two columns to a cell: `@` is the head and `*` the food."""
+    rows = [[". "] * position.width for _ in range(position.height)]
+    for (x, y), links in zip(position.body, _links(position).tolist(), strict=True):
+        mark = "@" if (x, y) == position.body[0] else _PIPES[links]
+        rows[y][x] = mark + ("━" if links >> _STEPS.index((1, 0)) & 1 else " ")
+    if position.food:
+        rows[position.food[1]][position.food[0]] = "* "
+    edge = "─" * (2 * position.width + 1)
+    return "\n".join([f"┌{edge}┐", *(f"│ {''.join(row)}│" for row in rows), f"└{edge}┘"])
+
+
+def layout(position: Position) -> NDArray[np.int64]:
+    """For each [y, x], its index into `tiles`."""
+    length, links = len(position.body), _links(position)
+    shades = np.arange(length) * _SHADES // max(length, _SHADES)
+    xs, ys = np.array(position.body).T
+    grid = np.full((position.height, position.width), _EMPTY_TILE)
+    grid[ys, xs] = _BODY_TILES + shades * _LINK_SETS + links
+    grid[ys[0], xs[0]] = _HEAD_TILES + links[0]
+    if position.food:
+        grid[position.food[1], position.food[0]] = _FOOD_TILE
+    return grid
+
+
+def assemble(tile_set: Pixels, grid: NDArray[np.int64]) -> Pixels:
+    """Lay tiles side by side. They may hold RGB colours or a palette's indices."""
+    (height, width), (_, size, _, *channels) = grid.shape, tile_set.shape
+    return tile_set[grid].swapaxes(1, 2).reshape(height * size, width * size, *channels)
+
+
+@lru_cache(maxsize=4)
+def tiles(cell_size: int) -> Pixels:
+    """Every look that a cell can have, in RGB."""
+    check_range("the cell size", cell_size, 1, MAX_CELL_SIZE)
+    shapes = _Shapes(cell_size)
+    ground = np.full((cell_size, cell_size, 3), GROUND, float)
+    tubes = [shapes.tube(links) for links in range(_LINK_SETS)]
+    stops = np.linspace(0, _SHADES - 1, len(_BODY_STOPS))
+    shades = np.transpose([np.interp(range(_SHADES), stops, part) for part in _BODY_STOPS.T])
+    looks = [
+        _blend(ground, _DOT, shapes.detail(0, 0, 0.06)),
+        _blend(ground, FOOD, shapes.disc(0.34)),
+    ]
+    for links, tube in enumerate(tubes):
+        head = _blend(_blend(ground, shades[0], tube), HEAD, shapes.disc(0.45))
+        looks.append(_blend(head, GROUND, shapes.eyes(links)))
+    looks += [_blend(ground, shade, tube) for shade in shades for tube in tubes]
+    tile_set = np.rint(looks).astype(np.uint8)
+    tile_set.flags.writeable = False  # shared through the cache
+    return tile_set
+
+
+def _links(position: Position) -> NDArray[np.int64]:
+    """For each cell of the body, the neighbours that it joins."""
+    backward = np.diff(position.body, axis=0)
+    links = np.zeros(len(position.body), np.int64)
+    for bit, step in enumerate(_STEPS):
+        links[:-1] |= (backward == step).all(axis=1) << bit
+        links[1:] |= (-backward == step).all(axis=1) << bit
+    return links
+
+
+def _blend(under: NDArray, colour: NDArray | tuple[int, ...], coverage: NDArray) -> NDArray:
+    return under + (np.array(colour) - under) * coverage[..., None]
+
+
+class _Shapes:
+    """How much of each pixel of a tile a shape covers. Lengths are in cells, from the centre."""
+
+    def __init__(self, cell_size: int) -> None:
+        self.size = cell_size
+        self.plain = cell_size < _SMALLEST_SHAPED_CELL
+        samples = cell_size * _OVERSAMPLING
+        axis = (np.arange(samples) + 0.5) / samples - 0.5
+        self.x, self.y = np.meshgrid(axis, axis)
+
+    def disc(self, radius: float) -> NDArray:
+        return self._coverage((np.hypot(self.x, self.y) <= radius) | self.plain)
+
+    def detail(self, x: float, y: float, radius: float) -> NDArray:
+        return self._coverage((np.hypot(self.x - x, self.y - y) <= radius) & (not self.plain))
+
+    def tube(self, links: int) -> NDArray:
+        # Edges on whole pixels stay sharp, and compress well.
+        radius = 0.5 - max(round(0.15 * self.size), 1) / self.size
+        inside = (np.hypot(self.x, self.y) <= radius) | self.plain
+        for dx, dy in self._linked(links):
+            along, across = self.x * dx + self.y * dy, self.x * dy + self.y * dx
+            inside |= (along >= 0) & (np.abs(across) <= radius)
+        return self._coverage(inside)
+
+    def eyes(self, links: int) -> NDArray:
+        eyes = np.zeros((self.size, self.size))
+        for dx, dy in self._linked(links)[:1]:
+            for side in (-0.19, 0.19):
+                eyes += self.detail(side * dy - 0.12 * dx, side * dx - 0.12 * dy, 0.095)
+        return eyes
+
+    @staticmethod
+    def _linked(links: int) -> list[tuple[int, int]]:
+        return [step for bit, step in enumerate(_STEPS) if links >> bit & 1]
+
+    def _coverage(self, inside: NDArray[np.bool_]) -> NDArray:
+        return inside.reshape(self.size, _OVERSAMPLING, self.size, _OVERSAMPLING).mean(axis=(1, 3))
