@@ -99,6 +99,12 @@ def collision(game: Game, x: int, y: int) -> int:
 
 
 @inline
+def crashes(game: Game, action: int) -> bool:
+    heading = direction(game, action)
+    return collision(game, game.head_x + DX[heading], game.head_y + DY[heading]) != PLAYING
+
+
+@inline
 def enter(game: Game, x: int, y: int) -> None:
     game.clock += 1
     game.head_x, game.head_y = x, y

@@ -86,11 +86,8 @@ def fatal_actions(games: Games) -> NDArray[np.bool_]:
 @kernel
 def _mark_fatal(games: Games, fatal: NDArray[np.bool_]) -> None:
     for i in range(len(games)):
-        game = games[i]
         for action in range(4):
-            heading = rules.direction(game, action)
-            x, y = game.head_x + DX[heading], game.head_y + DY[heading]
-            fatal[i, action] = rules.collision(game, x, y) != PLAYING
+            fatal[i, action] = rules.crashes(games[i], action)
 
 
 def to_positions(games: Games) -> list[Position]:

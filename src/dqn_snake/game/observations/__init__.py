@@ -2,7 +2,8 @@
 
 from dqn_snake.game.observations.base import Observation
 from dqn_snake.game.observations.classic import CLASSIC
+from dqn_snake.game.observations.regions import REGIONS
 
-OBSERVATIONS = {observation.name: observation for observation in (CLASSIC,)}
+OBSERVATIONS = {observation.name: observation for observation in (CLASSIC, REGIONS)}
 
 __all__ = ["OBSERVATIONS", "Observation"]

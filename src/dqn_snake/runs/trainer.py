@@ -1,0 +1,84 @@
+"""The training loop itself, with no files or display."""
+
+import math
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import torch
+
+from dqn_snake.dqn.choices import choice_count
+from dqn_snake.dqn.learner import Learner, Lesson
+from dqn_snake.errors import UserError
+from dqn_snake.runs.schedule import Moment, Schedule
+from dqn_snake.runs.tally import Tally
+from dqn_snake.runs.task import Task
+from dqn_snake.runs.worker import Worker
+from dqn_snake.settings import Settings
+
+
+class Diverged(UserError):
+    pass
+
+
+class Trainer:
+    def __init__(self, settings: Settings, task: Task, first_move: int = 0) -> None:
+        self.settings, self.task = settings, task
+        self.schedule = Schedule(settings, first_move)
+        self.moves = first_move
+        self.learner = Learner(settings, task.inputs, choice_count(task.observation))
+        first = self.schedule.at(first_move)
+        self.workers = [
+            Worker(settings, task, self.learner, index, first, first_move)
+            for index in range(settings.threads)
+        ]
+
+    @property
+    def finished(self) -> bool:
+        return self.moves >= self.settings.steps
+
+    def rounds(self) -> Iterator[None]:
+        """Train to the end, pausing after each round: one move in every game, then one update.
+
+        Threads meet once a round and their gradients are added in a fixed order, so a run repeats
+        exactly. During a pause nothing is in flight, and the whole state can be saved.
+        """
+        settings, (first, *others) = self.settings, self.workers
+        with _plain_threads(max(len(others), 1)) as pool:
+            while not self.finished:
+                now = self.schedule.at(self.moves)
+                stored = self.moves + settings.games - self.schedule.first_move
+                learning = stored >= settings.learning_starts
+                pending = [pool.submit(_work, worker, now, learning) for worker in others]
+                lessons = _work(first, now, learning)
+                for future in pending:
+                    lessons += future.result()
+                if not all(math.isfinite(lesson.loss) for lesson in lessons):
+                    raise Diverged(f"training diverged at move {self.moves:,}: the loss is not finite")
+                if lessons:
+                    self.learner.update(lessons, now.learning_rate)
+                self.moves += settings.games
+                yield
+
+    def take_tally(self) -> Tally:
+        total = Tally()
+        for worker in self.workers:
+            total, worker.tally = total + worker.tally, Tally()
+        return total
+
+
+def _work(worker: Worker, now: Moment, learning: bool) -> list[Lesson]:
+    worker.play(now)
+    return [worker.study(now)] if learning else []
+
+
+@contextmanager
+def _plain_threads(count: int) -> Iterator[ThreadPoolExecutor]:
+    """Our threads replace PyTorch's own, which gain little on such small matrices."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            yield pool
+    finally:
+        torch.set_num_threads(before)

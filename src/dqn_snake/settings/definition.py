@@ -1,0 +1,154 @@
+"""The one definition of the settings. The TOML file, `--set`, the help and the docs come from it.
+
+The defaults here are the textbook agent's; `presets` says how the others differ.
+"""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from dqn_snake.board import MAX_HUNGER_LIMIT, MAX_SEED, MAX_SIDE, Board, Rules
+
+MAX_EVALUATION_GAMES = 1_000_000
+
+
+def _setting(default: Any, description: str, **limits: Any) -> Any:
+    return Field(default, description=description, **limits)
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, int | float) else value
+
+
+BoardName = Annotated[str, BeforeValidator(lambda board: str(Board.parse(board)))]
+Widths = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], BeforeValidator(_listed)]
+Scales = Annotated[tuple[Annotated[float, Field(gt=0, le=2)], ...], BeforeValidator(_listed)]
+_REWARD = {"ge": -1e6, "le": 1e6}
+_SHARE = {"ge": 0, "le": 1}
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    # The run
+    seed: int = _setting(0, "Seeds the weights, exploration and food.", ge=0, le=MAX_SEED)
+    steps: int = _setting(6_000_000, "Game moves to train for.", ge=1, le=10**12)
+    threads: int = _setting(1, "Threads; each takes a share of the games and batch.", ge=1, le=64)
+    device: str = _setting(
+        "cpu", "Where the network learns: cpu, cuda or cuda:N.", pattern=r"^(cpu|cuda(:\d+)?)$"
+    )
+    precision: Literal["auto", "float32", "bfloat16"] = _setting(
+        "float32", "Of the hidden layers in training. auto takes bfloat16 if the CPU has it built in."
+    )
+    eval_games: int = _setting(
+        200, "Games in the final evaluation; 0 skips it.", ge=0, le=MAX_EVALUATION_GAMES
+    )
+    tensorboard: bool = _setting(False, "Also log the metrics for TensorBoard.")
+
+    # The game
+    board: BoardName = _setting("16x16", "The board to train for, 3x3 to 64x64.")
+    start_length: int = _setting(3, "The snake's first length.", ge=2, le=MAX_SIDE)
+    hunger_limit: int = _setting(
+        0, "Moves without food that starve the snake; 0 is 4 x cells.", ge=0, le=MAX_HUNGER_LIMIT
+    )
+    observation: Literal["classic", "regions", "grid", "plugin"] = _setting(
+        "classic", "The network's inputs. A plugin that defines observe sets plugin."
+    )
+    reward: Literal["built-in", "plugin"] = _setting(
+        "built-in", "Where rewards come from. A plugin that defines reward sets plugin."
+    )
+    reward_food: float = _setting(1.0, "Reward for eating.", **_REWARD)
+    reward_death: float = _setting(-1.0, "Reward for crashing or starving.", **_REWARD)
+    reward_win: float = _setting(1.0, "Reward for filling the board, on top of the food.", **_REWARD)
+    reward_move: float = _setting(0.0, "Reward added to every move.", **_REWARD)
+    reward_scale: float = _setting(
+        1.0, "Multiplies every reward, to keep Q-values near 1.", gt=0, le=1e6
+    )
+
+    # The network
+    hidden: Widths = _setting((64, 16), "Widths of the hidden layers.", min_length=1, max_length=8)
+    layer_norm: bool = _setting(False, "LayerNorm before each ReLU.")
+    dueling: bool = _setting(False, "Split Q into a value and advantages.")
+    risk_weight: float = _setting(
+        0.0,
+        "Above 0, a second head learns the chance of dying, and play maximises Q - this x risk.",
+        ge=0,
+        le=1e6,
+    )
+
+    # Targets
+    double: bool = _setting(False, "The online network picks the next move; the target values it.")
+    gamma: float = _setting(0.95, "Discount of the rewards.", **_SHARE)
+    risk_gamma: float = _setting(0.997, "Discount of the chance of dying.", **_SHARE)
+    n_step: int = _setting(1, "Moves in a return, cut short at a random move.", ge=1, le=1024)
+    target_interval: int = _setting(100, "Updates between copies to the target.", ge=1, le=10**9)
+    mask_fatal: bool = _setting(
+        False, "In training only: never play a crash by choice, and teach its outcome directly."
+    )
+    fatal_weight: float = _setting(0.2, "Weight of that teaching in the loss.", gt=0, le=100)
+
+    # Learning
+    games: int = _setting(256, "Games at once. One update follows each move of all.", ge=1, le=16_384)
+    batch_size: int = _setting(512, "Moves in an update.", ge=1, le=65_536)
+    replay_size: int = _setting(200_000, "Moves in the replay buffer.", ge=2, le=100_000_000)
+    learning_starts: int = _setting(5_000, "Moves before the first update.", ge=0, le=10**9)
+    learning_rate: float = _setting(2e-3, "Adam's step size.", gt=0, le=1)
+    decay_share: float = _setting(
+        0.5, "The last share of the run, over which the learning rate falls to 0.", **_SHARE
+    )
+    prioritized: bool = _setting(False, "Replay moves with large errors more often.")
+    priority_exponent: float = _setting(0.6, "A move's odds are its error to this power.", **_SHARE)
+    importance_start: float = _setting(
+        0.4, "The importance weights' exponent, which rises from this to 1.", **_SHARE
+    )
+
+    # Exploration
+    epsilon_start: float = _setting(1.0, "The first chance of a random move.", **_SHARE)
+    epsilon_end: float = _setting(0.005, "The last chance of a random move.", **_SHARE)
+    epsilon_share: float = _setting(0.1, "The share of the run over which it falls.", **_SHARE)
+    epsilon_spread: float = _setting(
+        1.0, "Games' epsilons spread on a log scale, down to epsilon over this.", ge=1, le=1e6
+    )
+    value_noise: float = _setting(0.0, "Scale of Gumbel noise on the moves' values.", ge=0, le=1e6)
+    rewind: float = _setting(
+        0.0, "Chance that a lost game goes on from an earlier position.", ge=0, le=0.95
+    )
+
+    # Curriculum
+    board_scales: Scales = _setting(
+        (1.0,), "The games' boards, as multiples of the board's sides.", min_length=1, max_length=64
+    )
+    first_board_scales: Scales = _setting(
+        (1.0,), "The same, at the start of the curriculum.", min_length=1, max_length=64
+    )
+    first_horizon: float = _setting(
+        1.0, "At the start, 1 / (1 - gamma) and n_step are this share of their values.", gt=0, le=1
+    )
+    curriculum_share: float = _setting(
+        0.0, "The share of the run over which boards and horizon grow to their values.", **_SHARE
+    )
+
+    x: dict[str, Any] = _setting({}, "experiments")
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.of(self.board, self.start_length, self.hunger_limit or None)
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        Rules.of(self.board, self.start_length)
+        for name in ("games", "batch_size"):
+            if getattr(self, name) < self.threads:
+                raise ValueError(f"{name} ({getattr(self, name)}) is less than threads ({self.threads})")
+        if self.replay_size < (needed := self.games * (self.n_step + 1)):
+            raise ValueError(f"replay_size must be at least games x (n_step + 1), {needed:,}")
+        if self.learning_starts >= self.steps:
+            raise ValueError(
+                f"steps ({self.steps:,}) must be more than learning_starts "
+                f"({self.learning_starts:,}), or nothing is learned"
+            )
+        if self.observation == "grid" and {*self.board_scales, *self.first_board_scales} != {1}:
+            raise ValueError(
+                "the grid observation has one size, so board_scales and first_board_scales must be 1"
+            )
+        return self

@@ -1,0 +1,95 @@
+"""From a preset, a TOML file and flags to checked settings, and back to TOML."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+from dqn_snake.board import Board
+from dqn_snake.errors import UserError, suggestion
+from dqn_snake.settings.definition import Settings
+from dqn_snake.settings.presets import PRESETS
+
+CONFIG_FORMAT = 1
+MAX_FILE_BYTES = 1 << 20
+
+
+def resolve(preset: str = "default", *layers: Mapping[str, Any]) -> Settings:
+    """The preset's settings, overridden by each layer in turn."""
+    if preset not in PRESETS:
+        raise UserError(
+            f"unknown preset {preset!r}; there are {', '.join(PRESETS)}.{suggestion(preset, PRESETS)}"
+        )
+    chosen = {key: value for layer in layers for key, value in layer.items()}
+    settings = validated(PRESETS[preset] | chosen)
+    return validated(settings.model_dump() | _fitted_budgets(settings) | chosen)
+
+
+def _fitted_budgets(settings: Settings) -> dict[str, int]:
+    """Big boards have slower moves and far longer games, so presets ask for fewer of both."""
+    growth = Board.parse(settings.board).cells / 256
+    if growth <= 1:
+        return {}
+    return {
+        "steps": round(settings.steps / growth),
+        "eval_games": max(2, round(settings.eval_games / growth**2)),
+    }
+
+
+def validated(values: Mapping[str, Any]) -> Settings:
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        raise UserError(_explain(error.errors()[0])) from None
+
+
+def _explain(problem: Mapping[str, Any]) -> str:
+    reason = problem["msg"].removeprefix("Value error, ")
+    if not problem["loc"]:
+        return reason
+    key = str(problem["loc"][0])
+    if problem["type"] == "extra_forbidden":
+        return f"unknown setting {key!r}.{suggestion(key, Settings.model_fields)}"
+    return f"setting {key} = {problem['input']!r}: {reason[0].lower()}{reason[1:]}"
+
+
+def parse_assignment(text: str) -> tuple[str, Any]:
+    """`KEY=VALUE`, where the value is TOML, a list without its brackets, or bare text."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals):
+        raise UserError(f"a setting is given as KEY=VALUE, not {text!r}")
+    try:
+        items = tomllib.loads(f"items = [{value}]")["items"]
+    except tomllib.TOMLDecodeError:
+        return key, value
+    return key, items[0] if len(items) == 1 else items or value
+
+
+def read_toml(path: str | Path) -> dict[str, Any]:
+    file = Path(path)
+    try:
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise UserError(f"{file} is over {MAX_FILE_BYTES:,} bytes, so it is no settings file")
+        values = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise UserError(f"cannot read {file}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise UserError(f"{file} is not UTF-8 text; save it again as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{file} is not valid TOML: {error}") from None
+    if (found := values.pop("format", CONFIG_FORMAT)) != CONFIG_FORMAT:
+        raise UserError(
+            f"{file} has format {found!r}, and this release reads {CONFIG_FORMAT}; upgrade DQN-Snake"
+        )
+    return values
+
+
+def to_toml(settings: Settings) -> str:
+    """Every setting, under its description."""
+    entries = [f"# The version of this file's layout.\nformat = {CONFIG_FORMAT}\n"]
+    for key, value in settings.model_dump().items():
+        entries.append(f"# {Settings.model_fields[key].description}\n{tomli_w.dumps({key: value})}")
+    return "\n".join(entries)
