@@ -1,0 +1,25 @@
+"""What the process pool and the cluster share: a job gives a value or a Failure, never an error."""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from dqn_snake.errors import UserError
+
+Job = TypeVar("Job")
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: str  # the first line stands alone
+
+
+def attempt(work: Callable[[Job], Value], job: Job) -> Value | Failure:
+    try:
+        return work(job)
+    except UserError as error:
+        return Failure(str(error))
+    except (Exception, SystemExit) as error:
+        return Failure(f"{type(error).__name__}: {error}\n\n{traceback.format_exc()}")
