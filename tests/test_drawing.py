@@ -47,7 +47,7 @@ def test_text_shows_the_path():
     ]
 
 
-@pytest.mark.parametrize("size", [0, 129, 2.5])
+@pytest.mark.parametrize("size", [0, 65, 2.5])
 def test_bad_cell_sizes_are_refused(size):
     with pytest.raises(UserError, match="cell size"):
         draw(HOOK, size)

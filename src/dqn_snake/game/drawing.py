@@ -15,7 +15,7 @@ from dqn_snake.game.position import Position
 
 Pixels: TypeAlias = NDArray[np.uint8]
 
-MAX_CELL_SIZE = 128
+MAX_CELL_SIZE = 64
 GROUND = (15, 23, 38)
 FOOD = (255, 93, 108)
 HEAD = (208, 250, 110)
@@ -27,7 +27,7 @@ _SHADES = 16
 _STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0))
 _LINK_SETS = 2 ** len(_STEPS)
 _EMPTY_TILE, _FOOD_TILE, _HEAD_TILES = 0, 1, 2
-_BODY_TILES = _HEAD_TILES + _LINK_SETS
+_BODY_TILES = _HEAD_TILES + _SHADES * _LINK_SETS
 _SMALLEST_SHAPED_CELL = 5  # smaller cells are plain squares
 _OVERSAMPLING = 4
 
@@ -51,14 +51,19 @@ def ansi(position: Position) -> str:
     return "\n".join([f"┌{edge}┐", *(f"│ {''.join(row)}│" for row in rows), f"└{edge}┘"])
 
 
-def layout(position: Position) -> NDArray[np.int64]:
-    """For each [y, x], its index into `tiles`."""
+def layout(position: Position, tints: NDArray[np.float64] | None = None) -> NDArray[np.int64]:
+    """For each [y, x], its index into `tiles`.
+
+    `tints` colours each cell of the body, from 0 (green) to 1 (violet), in place of the fade.
+    """
     length, links = len(position.body), _links(position)
-    shades = np.arange(length) * _SHADES // max(length, _SHADES)
+    if tints is None:
+        tints = np.arange(length) / max(length, _SHADES)
+    shades = np.minimum(tints * _SHADES, _SHADES - 1).astype(np.int64)
     xs, ys = np.array(position.body).T
     grid = np.full((position.height, position.width), _EMPTY_TILE)
     grid[ys, xs] = _BODY_TILES + shades * _LINK_SETS + links
-    grid[ys[0], xs[0]] = _HEAD_TILES + links[0]
+    grid[ys[0], xs[0]] = _HEAD_TILES + shades[0] * _LINK_SETS + links[0]
     if position.food:
         grid[position.food[1], position.food[0]] = _FOOD_TILE
     return grid
@@ -83,10 +88,10 @@ def tiles(cell_size: int) -> Pixels:
         _blend(ground, _DOT, shapes.detail(0, 0, 0.06)),
         _blend(ground, FOOD, shapes.disc(0.34)),
     ]
-    for links, tube in enumerate(tubes):
-        head = _blend(_blend(ground, shades[0], tube), HEAD, shapes.disc(0.45))
-        looks.append(_blend(head, GROUND, shapes.eyes(links)))
-    looks += [_blend(ground, shade, tube) for shade in shades for tube in tubes]
+    bodies = np.array([[_blend(ground, shade, tube) for tube in tubes] for shade in shades])
+    eyes = np.array([shapes.eyes(links) for links in range(_LINK_SETS)])
+    heads = _blend(_blend(bodies, HEAD, shapes.disc(0.45)), GROUND, eyes)
+    looks += [*np.concatenate(heads), *np.concatenate(bodies)]
     tile_set = np.rint(looks).astype(np.uint8)
     tile_set.flags.writeable = False  # shared through the cache
     return tile_set
