@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
 from dqn_snake.dqn import targets
+from dqn_snake.dqn.hardware import checked_device, training_dtype
 from dqn_snake.dqn.network import FOOD, RISK, Architecture, QNetwork
 from dqn_snake.dqn.replay import Batch
 from dqn_snake.settings import Settings
@@ -31,8 +32,8 @@ class Learner:
 
     def __init__(self, settings: Settings, inputs: int, actions: int) -> None:
         self.settings = settings
-        self.device = torch.device(settings.device)
-        self.dtype = torch.bfloat16 if settings.precision == "bfloat16" else torch.float32
+        self.device = checked_device(settings.device)
+        self.dtype = training_dtype(settings.precision, self.device)
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(settings.seed)
             self.network = QNetwork(architecture_for(settings, inputs, actions)).to(self.device)

@@ -1,13 +1,12 @@
 """The training loop itself, with no files or display."""
 
 import math
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-
-import torch
+import copy
+from collections.abc import Generator
 
 from dqn_snake.dqn.choices import choice_count
+from dqn_snake.dqn.agent import DQNAgent
+from dqn_snake.dqn.hardware import one_torch_thread, thread_pool
 from dqn_snake.dqn.learner import Learner, Lesson
 from dqn_snake.errors import UserError
 from dqn_snake.runs.schedule import Moment, Schedule
@@ -37,14 +36,14 @@ class Trainer:
     def finished(self) -> bool:
         return self.moves >= self.settings.steps
 
-    def rounds(self) -> Iterator[None]:
+    def rounds(self) -> Generator[None, None, None]:
         """Train to the end, pausing after each round: one move in every game, then one update.
 
         Threads meet once a round and their gradients are added in a fixed order, so a run repeats
         exactly. During a pause nothing is in flight, and the whole state can be saved.
         """
         settings, (first, *others) = self.settings, self.workers
-        with _plain_threads(max(len(others), 1)) as pool:
+        with one_torch_thread(), thread_pool(max(len(others), 1)) as pool:
             while not self.finished:
                 now = self.schedule.at(self.moves)
                 stored = self.moves + settings.games - self.schedule.first_move
@@ -60,6 +59,15 @@ class Trainer:
                 self.moves += settings.games
                 yield
 
+    def check_finite(self) -> None:
+        if not all(weight.isfinite().all() for weight in self.learner.network.parameters()):
+            raise Diverged(f"training diverged at move {self.moves:,}: a weight is not finite")
+
+    def agent(self, name: str = "dqn") -> DQNAgent:
+        """A player with a copy of the present weights."""
+        network = copy.deepcopy(self.learner.network).cpu().requires_grad_(False)
+        return DQNAgent(network, self.task.observation, self.settings.rules, self.moves, name)
+
     def take_tally(self) -> Tally:
         total = Tally()
         for worker in self.workers:
@@ -70,15 +78,3 @@ class Trainer:
 def _work(worker: Worker, now: Moment, learning: bool) -> list[Lesson]:
     worker.play(now)
     return [worker.study(now)] if learning else []
-
-
-@contextmanager
-def _plain_threads(count: int) -> Iterator[ThreadPoolExecutor]:
-    """Our threads replace PyTorch's own, which gain little on such small matrices."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,)) as pool:
-            yield pool
-    finally:
-        torch.set_num_threads(before)

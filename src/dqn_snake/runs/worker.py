@@ -124,3 +124,32 @@ class Worker:
             numbers = self.next_number + stride * np.arange(len(chosen))
             self.next_number += stride * len(chosen)
             simulator.restart(self.games, chosen, kind, self.settings.seed, numbers, Purpose.TRAINING)
+
+    def _luck(self, outcome, now):
+        m = self.settings.x["cv"]
+        luck = np.zeros(len(outcome), np.float32)
+        (ate,) = ((self.games["ate"] == 1) & (outcome == 0)).nonzero()
+        if not len(ate):
+            return luck
+        sub = self.games[ate]
+        rows = [self.task.observation.observe(sub)]
+        for _ in range(m):
+            sub["stream"] = self.generator.integers(2**63, size=len(sub))
+            _refood(sub)
+            rows.append(self.task.observation.observe(sub))
+        net = self.learner.online
+        with torch.no_grad():
+            o = net(torch.from_numpy(np.concatenate(rows)).to(self.learner.dtype))
+            v = o[0].gather(0, net.worth(o).max(0).indices[None]).numpy().reshape(m + 1, -1)
+        luck[ate] = now.horizon.gamma * (v[0] - v.mean(0))
+        return luck
+
+
+from dqn_snake.game import rules
+from dqn_snake.game.compiled import kernel
+
+
+@kernel
+def _refood(games):
+    for i in range(len(games)):
+        rules.place_food(games[i])

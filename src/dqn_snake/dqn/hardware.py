@@ -1,0 +1,45 @@
+"""What PyTorch runs on: the device, the number format and the threads."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import torch
+
+from dqn_snake.errors import UserError
+
+
+def checked_device(name: str) -> torch.device:
+    kind, _, number = name.partition(":")
+    if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
+        raise UserError(
+            f"device {name} is not there: PyTorch {torch.__version__} finds "
+            f"{torch.cuda.device_count()} CUDA devices"
+        )
+    return torch.device(name)
+
+
+def training_dtype(precision: str, device: torch.device) -> torch.dtype:
+    """bfloat16 products are several times faster where the CPU has them, and far slower elsewhere."""
+    if precision == "auto":
+        built_in = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+        return torch.bfloat16 if built_in else torch.float32
+    return torch.bfloat16 if precision == "bfloat16" else torch.float32
+
+
+@contextmanager
+def one_torch_thread() -> Iterator[None]:
+    """PyTorch's own threads gain little on such small matrices, and fight with ours."""
+    before = torch.get_num_threads()
+    if before == 1:
+        yield
+        return
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+def thread_pool(count: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))

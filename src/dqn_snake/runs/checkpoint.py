@@ -1,0 +1,149 @@
+"""checkpoint.safetensors: all the state of a run, so that resuming equals never having stopped."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from dqn_snake.dqn import tensor_file
+from dqn_snake.errors import UserError
+from dqn_snake.runs.folder import Row
+from dqn_snake.runs.tally import Tally
+from dqn_snake.runs.task import Task
+from dqn_snake.runs.trainer import Trainer
+from dqn_snake.runs.worker import Worker
+from dqn_snake.settings import Settings, validated
+
+CHECKPOINT_FORMAT = 1
+
+
+@dataclass
+class History:
+    rows: list[Row] = field(default_factory=list)  # metrics.csv is written from these
+    seconds: float = 0.0
+
+
+def encode_checkpoint(trainer: Trainer, history: History) -> bytes:
+    """A finished run keeps no games or replay, which are nearly all of the size."""
+    learner = trainer.learner
+    tensors = _prefixed("network", learner.network.state_dict())
+    tensors |= _prefixed("target", learner.target.state_dict())
+    for index, state in learner.optimizer.state_dict()["state"].items():
+        tensors |= _prefixed(f"optimizer.{index}", state)
+    workers = [] if trainer.finished else trainer.workers
+    for index, worker in enumerate(workers):
+        tensors |= _prefixed(f"worker.{index}", _arrays_of(worker))
+    note = {
+        "settings": trainer.settings.model_dump(),
+        "observation": [trainer.task.observation.version, trainer.task.inputs],
+        "moves": trainer.moves,
+        "first_move": trainer.schedule.first_move,
+        "updates": learner.updates,
+        "history": asdict(history),
+        "workers": [_numbers_of(worker) for worker in workers],
+    }
+    return tensor_file.encode("checkpoint", CHECKPOINT_FORMAT, tensors, note)
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    settings: Settings
+    moves: int
+    history: History
+    _note: dict[str, Any]
+    _tensors: dict[str, Tensor]
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        tensors, note = tensor_file.read(path, "checkpoint", CHECKPOINT_FORMAT)
+        try:
+            settings, history = validated(note["settings"]), History(**note["history"])
+            return cls(path, settings, int(note["moves"]), history, note, tensors)
+        except (KeyError, TypeError, ValueError) as error:
+            raise UserError(f"{path} has damaged metadata ({error!r})") from None
+
+    @property
+    def finished(self) -> bool:
+        return self.moves >= self.settings.steps
+
+    def restore(self, settings: Settings, task: Task) -> Trainer:
+        """`settings` may ask for other steps; past a finished run's, a new schedule begins."""
+        note = self._note
+        if note.get("observation") != [task.observation.version, task.inputs]:
+            raise UserError(
+                f"the {task.observation.name} observation has changed its version or its number "
+                f"of inputs since {self.path} was written"
+            )
+        further = self.finished and settings.steps > self.moves
+        try:
+            trainer = Trainer(settings, task, self.moves if further else note["first_move"])
+            trainer.moves = self.moves
+            self._fill(trainer)
+        except UserError:
+            raise
+        except (KeyError, TypeError, ValueError, IndexError, RuntimeError) as error:
+            raise UserError(f"{self.path} is at odds with its own metadata ({error!r})") from None
+        return trainer
+
+    def _fill(self, trainer: Trainer) -> None:
+        learner = trainer.learner
+        learner.network.load_state_dict(self._under("network"))
+        learner.target.load_state_dict(self._under("target"))
+        learner.refresh_online()
+        learner.updates = self._note["updates"]
+        optimizer = learner.optimizer.state_dict()
+        if learner.updates:
+            indices = optimizer["param_groups"][0]["params"]
+            optimizer["state"] = {index: self._under(f"optimizer.{index}") for index in indices}
+        learner.optimizer.load_state_dict(optimizer)
+        for index, numbers in enumerate(self._note["workers"]):
+            worker, stored = trainer.workers[index], self._under(f"worker.{index}")
+            _set_numbers(worker, numbers)
+            for name, array in _arrays_of(worker).items():
+                array.copy_(stored[name])
+
+    def _under(self, prefix: str) -> dict[str, Tensor]:
+        start = f"{prefix}."
+        return {k.removeprefix(start): v for k, v in self._tensors.items() if k.startswith(start)}
+
+
+def _prefixed(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {f"{prefix}.{name}": tensor for name, tensor in tensors.items()}
+
+
+def _arrays_of(worker: Worker) -> dict[str, Tensor]:
+    """Views of the worker's own memory, for saving from and for loading into."""
+    replay = worker.replay
+    arrays: dict[str, NDArray | None] = {
+        "games": worker.games,
+        "earlier": worker.earlier,
+        "rewound": worker.rewound,
+        "fatal": replay.fatal,
+        "moves": replay.moves,
+        "priorities": replay.tree,
+    }
+    views = {k: torch.from_numpy(v.view(np.uint8)) for k, v in arrays.items() if v is not None}
+    return views | {"inputs": replay.inputs[: replay.time + 1]}
+
+
+def _numbers_of(worker: Worker) -> dict[str, Any]:
+    return {
+        "generator": worker.generator.bit_generator.state,
+        "next_number": worker.next_number,
+        "crash_reward": worker.crash_reward,
+        "tally": asdict(worker.tally),
+        "time": worker.replay.time,
+        "top_priority": worker.replay.top_priority,
+    }
+
+
+def _set_numbers(worker: Worker, numbers: dict[str, Any]) -> None:
+    worker.generator.bit_generator.state = numbers["generator"]
+    worker.next_number, worker.crash_reward = numbers["next_number"], numbers["crash_reward"]
+    worker.tally = Tally(**numbers["tally"])
+    worker.replay.time, worker.replay.top_priority = numbers["time"], numbers["top_priority"]

@@ -1,0 +1,75 @@
+"""Plays a batch of evaluation games, each to its end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dqn_snake.board import Rules
+from dqn_snake.game import simulator
+from dqn_snake.game.policy import Agent
+from dqn_snake.game.records import GameRecord
+from dqn_snake.game.rules import LETTERS, OUTCOMES, WON
+
+_LETTER_CODES = np.frombuffer(LETTERS.encode(), np.uint8)
+
+
+@dataclass
+class Played:
+    """Results by game."""
+
+    scores: NDArray[np.int64]
+    moves: NDArray[np.int64]
+    outcomes: NDArray[np.int64]
+    eaten_at: NDArray[np.int64]  # [game, score]: the move on which that score was reached
+    records: list[GameRecord]
+
+
+def play(
+    agent: Agent, rules: Rules, seed: int, numbers: range, recording: bool, each_move: Callable[[], None]
+) -> Played:
+    """`each_move` lets the caller show progress, or stop the games by raising."""
+    games = simulator.new_games(rules, seed, numbers)
+    count, top_score = len(games), rules.board.cells - rules.start_length
+    live = np.arange(count)  # which game stands in each place of the batch
+    scores, moves, outcomes = np.zeros((3, count), np.int64)
+    eaten_at = np.zeros((count, top_score + 1), np.int64)
+    foods = np.zeros((count, top_score + 1, 2), np.int8)
+    foods[:, 0, 0], foods[:, 0, 1] = games["food_x"], games["food_y"]
+    letters = bytearray()  # [move, game]
+
+    while len(games):
+        each_move()
+        actions = agent.choose(games)
+        simulator.step(games, actions)
+        (ate,) = games["ate"].nonzero()
+        meal = live[ate], games["score"][ate]
+        eaten_at[meal] = games["moves"][ate]
+        if recording:
+            foods[*meal, 0], foods[*meal, 1] = games["food_x"][ate], games["food_y"][ate]
+            row = np.zeros(count, np.uint8)
+            row[live] = _LETTER_CODES[actions]
+            letters += row.tobytes()
+        for place in games["outcome"].nonzero()[0][::-1]:
+            game, index = games[place], live[place]
+            scores[index], moves[index], outcomes[index] = game[["score", "moves", "outcome"]].item()
+            games[place], live[place] = games[-1], live[-1]
+            games, live = games[:-1], live[:-1]
+
+    records = [
+        GameRecord.model_construct(
+            agent=agent.name,
+            seed=seed,
+            game=number,
+            **rules.board._asdict(),
+            start_length=rules.start_length,
+            hunger_limit=rules.hunger_limit,
+            foods=list(map(tuple, foods[i, : scores[i] + (outcomes[i] != WON)].tolist())),
+            moves=letters[i : moves[i] * count : count].decode(),
+            score=int(scores[i]),
+            outcome=OUTCOMES[outcomes[i]],
+        )
+        for i, number in enumerate(numbers if recording else ())
+    ]
+    return Played(scores, moves, outcomes, eaten_at, records)
