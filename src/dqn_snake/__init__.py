@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+import gymnasium
+
 from dqn_snake.errors import UserError
 from dqn_snake.game.position import Position
 
@@ -12,6 +14,12 @@ if TYPE_CHECKING:
     from dqn_snake.runs.training import train
 
 __all__ = ["Position", "UserError", "evaluate", "load", "train"]
+
+gymnasium.register(
+    "Snake-v0",
+    entry_point="dqn_snake.envs:SnakeEnv",
+    vector_entry_point="dqn_snake.envs:SnakeVectorEnv",
+)
 
 # These load Numba or PyTorch, which `--help` must not wait for.
 _LATE = {"load": "runs.agents", "evaluate": "runs.evaluation", "train": "runs.training"}

@@ -25,6 +25,7 @@ from dqn_snake.solvers.streets import BLOCK, CORNER, NOWHERE, Streets, streets_o
 # The rule is waived for body that leaves within this share of the cells plus this of the free ones.
 _PATIENCE_BY_CELLS, _PATIENCE_BY_FREE_CELLS = 0.125, 0.25
 _LONGEST_DETOUR = 8  # moves that the second exit may cost beyond the first
+_NEXT_FOOD_WEIGHT = 1.5  # above 1, since a good shape also helps the foods after it
 _TRIES_BY_CELL = 20  # bounds one search
 _NEVER = -(2**30)
 
@@ -216,7 +217,8 @@ def _best_exit(streets: Streets, sketch: _Sketch, snake: _Snake, hurry: bool) ->
         if moves == NOWHERE:
             continue
         most_moves = min(moves + _LONGEST_DETOUR, most_moves)
-        cost = moves + (0.0 if hurry else _mean_moves_to_next_food(streets, sketch, snake, moves))
+        later = 0.0 if hurry else _mean_moves_to_next_food(streets, sketch, snake, moves)
+        cost = moves + _NEXT_FOOD_WEIGHT * later
         if cost < best_cost:
             best, best_cost = kind, cost
     return best

@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from dqn_snake.board import Board
 from dqn_snake.game.policy import Agent
 from dqn_snake.game.simulator import Actions, Games
-from dqn_snake.solvers.greedy import choose_safely
+from dqn_snake.solvers.greedy import NO_ACTION, choose_safely
 
 
 class RoutedAgent(Agent):
     """Safe by construction while its whole body lies along its routes.
 
-    From any other position it takes its own move when that is safe and greedy's when it is not,
-    until the stray part of the body has passed.
+    From any other position it takes its own move when that is safe, and greedy's when it is not or
+    when it grows hungry, until the stray part of the body has passed.
     """
 
     @abstractmethod
@@ -31,5 +31,6 @@ class RoutedAgent(Agent):
             slots = np.flatnonzero((widths == width) & (heights == height))
             self.plan(Board(width, height), games, slots, actions, stray)
         if stray.any():
+            actions[stray & (4 * games["hunger"] > games["hunger_limit"])] = NO_ACTION
             actions[stray] = choose_safely(games, np.flatnonzero(stray), actions[stray])
         return actions
