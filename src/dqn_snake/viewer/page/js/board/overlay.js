@@ -1,0 +1,59 @@
+// What the network sees, drawn from its own inputs. The rest of the board is dimmed.
+import { chevron, line } from "./shapes.js";
+
+export function drawSight(pen, colours, { head, cells, targets, room }) {
+  if (cells.length) dimAllBut(pen, colours, [head, ...targets, ...cells]);
+  for (const [x, y, blocked] of cells) {
+    pen.beginPath();
+    pen.roundRect(x - 0.45, y - 0.45, 0.9, 0.9, 0.14);
+    pen.fillStyle = pen.strokeStyle = colours.sight;
+    pen.globalAlpha = 0.05 + 0.5 * blocked;
+    pen.fill();
+    pen.globalAlpha = 0.4 + 0.6 * blocked;
+    pen.lineWidth = 0.03;
+    pen.stroke();
+  }
+  pen.globalAlpha = 0.7;
+  pen.strokeStyle = colours.ink;
+  pen.lineWidth = 0.05;
+  pen.setLineDash([0.02, 0.17]);
+  for (const target of targets) line(pen, head, target);
+  pen.setLineDash([]);
+  pen.globalAlpha = 1;
+  for (const [x, y, share] of room) drawLabel(pen, colours, x, y, `${Math.round(100 * share)}%`);
+}
+
+/** A mark on the edge that the head is about to cross. */
+export function drawChoice(pen, colours, [x, y], [dx, dy]) {
+  pen.strokeStyle = colours.ink;
+  pen.lineWidth = 0.09;
+  pen.beginPath();
+  chevron(pen, [x + 0.56 * dx, y + 0.56 * dy], [dx, dy], 0.14);
+  pen.stroke();
+}
+
+function dimAllBut(pen, colours, cells) {
+  const BEYOND = 100; // cells: past the edge of any board
+  const distinct = new Map(cells.map(([x, y]) => [`${x},${y}`, [x, y]]));
+  pen.beginPath();
+  pen.rect(-BEYOND, -BEYOND, 2 * BEYOND, 2 * BEYOND);
+  for (const [x, y] of distinct.values()) pen.rect(x - 0.5, y - 0.5, 1, 1);
+  pen.fillStyle = `${colours.ground}a8`;
+  pen.fill("evenodd");
+}
+
+function drawLabel(pen, colours, x, y, label) {
+  const SCALE = 100; // browsers round a font's size to whole pixels, or raise a tiny one
+  pen.save();
+  pen.translate(x, y);
+  pen.scale(1 / SCALE, 1 / SCALE);
+  pen.font = `700 ${0.27 * SCALE}px system-ui, sans-serif`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  pen.strokeStyle = colours.ground;
+  pen.lineWidth = 0.09 * SCALE;
+  pen.strokeText(label, 0, 0);
+  pen.fillStyle = colours.ink;
+  pen.fillText(label, 0, 0);
+  pen.restore();
+}

@@ -1,0 +1,30 @@
+// Shortcuts that leave each focused control the keys that it needs.
+
+function belongsToControl({ target, key }) {
+  if (target.matches("select, input:not([type=range], [type=checkbox])")) return true;
+  if (target.matches("[type=range], dl")) return /^(Arrow|Page|Home|End)/.test(key);
+  return key === " " && target.matches("button, summary, [type=checkbox]");
+}
+
+/** `actions` is keyed by the character typed, or else by the place of the key (`event.code`). */
+export function bindKeys(actions) {
+  addEventListener("keydown", (event) => {
+    const action = actions[event.key.toLowerCase()] ?? actions[event.code];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (belongsToControl(event)) return;
+    event.preventDefault();
+    if (!event.repeat || action.repeats) action(event);
+  });
+  // Otherwise the next Space or arrow would go to whatever the mouse last used.
+  addEventListener("click", ({ target, detail }) => {
+    const byPointer = detail > 0;
+    if (byPointer) setTimeout(() => releaseFocus(target));
+  });
+}
+
+function releaseFocus(clicked) {
+  if (clicked.closest("button, summary, .switch, [type=range]")) document.activeElement.blur();
+}
+
+/** Marks an action that goes on while its key is held. */
+export const repeating = (action) => Object.assign(action, { repeats: true });

@@ -1,0 +1,36 @@
+// Small charts of a run's metrics over the moves trained.
+import { byId, fromTemplate } from "../dom.js";
+import { compact, percent, text, whole } from "../text/language.js";
+
+const FORMATS = {
+  mean_score: (score) => score.toFixed(1),
+  win_rate: percent,
+  mean_moves_to_win: whole,
+  loss: (loss) => loss.toPrecision(2),
+};
+
+/** `curves` holds [moves, value] points by name. `marked` is a number of moves, or null. */
+export function showCurves(curves, marked) {
+  const drawn = Object.entries(curves).filter(([, points]) => points.length);
+  const end = Math.max(...drawn.map(([, points]) => points.at(-1)[0]), marked, 1);
+  byId("curves").replaceChildren(...drawn.map(([name, points]) => chart(name, points, end, marked)));
+}
+
+function chart(name, points, end, marked) {
+  const top = Math.max(...points.map(([, value]) => value)) || 1;
+  const x = (moves) => ((100 * moves) / end).toFixed(2);
+  const places = points.map(([moves, value]) => `${x(moves)},${(100 - (100 * value) / top).toFixed(2)}`);
+  const line = `M${places[0]} L${places.join(" ")}`;
+  const [, value] = points.findLast(([moves]) => moves <= (marked ?? end)) ?? [];
+
+  const figure = fromTemplate("curve-template");
+  const part = (selector) => figure.querySelector(selector);
+  figure.dataset.curve = name;
+  part("span").textContent = text(name);
+  part("b").textContent = value === undefined ? "–" : FORMATS[name](value);
+  part("small").textContent = text("curveEnd", { moves: compact(end) });
+  part(".line").setAttribute("d", line);
+  part(".area").setAttribute("d", `${line} V100 H${x(points[0][0])} Z`);
+  if (marked !== null) part(".marker").setAttribute("d", `M${x(marked)},0 V100`);
+  return figure;
+}
