@@ -3,7 +3,6 @@
 import inspect
 import reprlib
 from collections.abc import Callable, Mapping, Set
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -31,7 +30,7 @@ class UserAgent(Agent):
             raise self._mistake(f"one action for each position: {len(games)}, not {len(actions)}")
         numbers = [_plain(action) for action in actions]
         for action in numbers:
-            if isinstance(action, bool) or not isinstance(action, Integral) or not 0 <= action <= 3:
+            if type(action) is bool or not isinstance(action, int) or not 0 <= action <= 3:
                 raise self._mistake(
                     f"actions 0 (up), 1 (down), 2 (left) or 3 (right), not {reprlib.repr(action)}"
                 )

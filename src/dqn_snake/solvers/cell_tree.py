@@ -96,7 +96,7 @@ def _plan(
     stray: NDArray,
 ) -> None:
     for slot in slots:
-        game = games[slot]
+        game: Game = games[slot]
         stray[slot] = not _load(game, streets, sketch)
         cells = game.width * game.height
         snake = _Snake(

@@ -48,7 +48,7 @@ def _places(board: Board) -> NDArray[np.int64]:
 @kernel
 def _plan(games: Games, slots: NDArray, places: NDArray, actions: Actions, stray: NDArray) -> None:
     for slot in slots:
-        game = games[slot]
+        game: Game = games[slot]
         to_food = _ahead(game, places, game.food_x, game.food_y)
         starves = game.hunger + to_food > game.hunger_limit
         actions[slot] = NO_ACTION if starves else _onward(game, places)
