@@ -59,6 +59,8 @@ class AgentMatch(Match):
 
 class RecordedMatch(Match):
     def __init__(self, record: GameRecord) -> None:
+        for _ in replay(record):  # a record that breaks the rules is refused before it is shown
+            pass
         self._letters = iter(record.moves)
         self._replay = replay(record)
         self.games = next(self._replay)
@@ -66,8 +68,6 @@ class RecordedMatch(Match):
     def advance(self) -> None:
         self.games = next(self._replay)
         self.last_action = LETTERS.index(next(self._letters))
-        if self.outcome:
-            next(self._replay, None)  # lets it check the record's score and outcome
 
 
 def real_direction(games: Games, action: int) -> int:

@@ -10,10 +10,12 @@ MOST_POINTS = 200
 
 
 def progress(folder: RunFolder) -> Json:
-    rows = folder.metrics()
+    rows, training = folder.metrics(), folder.is_training()
+    # A finished run's last snapshot is its model, which has a place on the slider already.
+    final = rows[-1]["moves"] if rows and not training else None
     return {
-        "training": folder.is_training(),
-        "snapshots": [moves for moves, _ in folder.snapshots()],
+        "training": training,
+        "snapshots": [moves for moves, _ in folder.snapshots() if moves != final],
         "curves": {name: _curve(rows, name) for name in CURVES},
     }
 

@@ -3,6 +3,7 @@
 import time
 from typing import Any, TypeAlias
 
+from dqn_snake.errors import UserError
 from dqn_snake.game.rules import NO_FOOD
 from dqn_snake.viewer.matches import Match
 
@@ -51,7 +52,10 @@ def play_on(match: Match, most_moves: int) -> Json:
     for _ in range(most_moves):
         if match.outcome:
             break
-        match.advance()
+        try:
+            match.advance()
+        except UserError as fault:  # the moves so far show the position that caused it
+            return stretch.report() | {"fault": str(fault)}
         stretch.note_move()
         if time.perf_counter() > deadline:
             break

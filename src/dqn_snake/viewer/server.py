@@ -25,7 +25,7 @@ def serve(show: Show, port: int, open_browser: bool) -> None:
         print("Ctrl-C stops the server.", file=sys.stderr)
         if open_browser:
             # On a thread, since some browsers return only when they are closed.
-            threading.Thread(target=_open_browser, args=[address], daemon=True).start()
+            threading.Thread(target=open_in_browser, args=[address], daemon=True).start()
         server.run([listener])
 
 
@@ -53,7 +53,7 @@ def build_server(show: Show, listener: socket.socket) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def _open_browser(address: str) -> None:
+def open_in_browser(address: str) -> None:
     # With no display, Python would start a text browser that takes over the terminal.
     headless = sys.platform == "linux" and not any(
         os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")

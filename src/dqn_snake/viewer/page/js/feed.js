@@ -1,4 +1,5 @@
 // Starts games on the server, and keeps the agent's tape filled ahead of what is shown.
+import { Refusal } from "./connection.js";
 import { clearNotice } from "./notice.js";
 import { Tape } from "./tape.js";
 
@@ -38,8 +39,10 @@ export class Feed {
     const tape = this.tape;
     if (this.starting || this.#busy === tape || tape.outcome || tape.moves >= move) return;
     this.#busy = tape;
-    tape.extend(await this.#connection.ask("more", { count: Math.ceil(move - tape.moves) }));
-    if (this.#busy === tape) this.#busy = null;
+    const report = await this.#connection.ask("more", { count: Math.ceil(move - tape.moves) });
+    tape.extend(report);
     this.#onNews();
+    if (report.fault) throw new Refusal(report.fault);
+    if (this.#busy === tape) this.#busy = null;
   }
 }

@@ -3,21 +3,23 @@ import { chevron, line } from "./shapes.js";
 
 export function drawSight(pen, colours, { head, cells, targets, room }) {
   if (cells.length) dimAllBut(pen, colours, [head, ...targets, ...cells]);
+  pen.globalCompositeOperation = "destination-over"; // under the snake, whose colours stay clean
   for (const [x, y, blocked] of cells) {
     pen.beginPath();
-    pen.roundRect(x - 0.45, y - 0.45, 0.9, 0.9, 0.14);
+    pen.roundRect(x - 0.47, y - 0.47, 0.94, 0.94, 0.14);
     pen.fillStyle = pen.strokeStyle = colours.sight;
-    pen.globalAlpha = 0.05 + 0.5 * blocked;
+    pen.globalAlpha = 0.07 + 0.55 * blocked;
     pen.fill();
     pen.globalAlpha = 0.4 + 0.6 * blocked;
     pen.lineWidth = 0.03;
     pen.stroke();
   }
+  pen.globalCompositeOperation = "source-over";
   pen.globalAlpha = 0.7;
   pen.strokeStyle = colours.ink;
   pen.lineWidth = 0.05;
   pen.setLineDash([0.02, 0.17]);
-  for (const target of targets) line(pen, head, target);
+  for (const target of targets) line(pen, halfCellToward(head, target), halfCellToward(target, head));
   pen.setLineDash([]);
   pen.globalAlpha = 1;
   for (const [x, y, share] of room) drawLabel(pen, colours, x, y, `${Math.round(100 * share)}%`);
@@ -32,13 +34,18 @@ export function drawChoice(pen, colours, [x, y], [dx, dy]) {
   pen.stroke();
 }
 
+function halfCellToward([x, y], [toX, toY]) {
+  const share = 0.5 / Math.hypot(toX - x, toY - y);
+  return [x + share * (toX - x), y + share * (toY - y)];
+}
+
 function dimAllBut(pen, colours, cells) {
   const BEYOND = 100; // cells: past the edge of any board
   const distinct = new Map(cells.map(([x, y]) => [`${x},${y}`, [x, y]]));
   pen.beginPath();
   pen.rect(-BEYOND, -BEYOND, 2 * BEYOND, 2 * BEYOND);
   for (const [x, y] of distinct.values()) pen.rect(x - 0.5, y - 0.5, 1, 1);
-  pen.fillStyle = `${colours.ground}a8`;
+  pen.fillStyle = `${colours.ground}99`;
   pen.fill("evenodd");
 }
 

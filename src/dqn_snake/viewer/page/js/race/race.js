@@ -76,11 +76,17 @@ export class Race {
     if (this.#waiting || this.#feed.starting) return;
     this.#waiting = true;
     const action = this.handedOver ? null : this.#turns.pop();
-    const report = await this.#connection.ask("steer", { action });
-    this.own.extend(report);
-    this.#turns.heading = report.heading;
-    if (action === null) this.helped++;
-    this.#waiting = false;
-    this.#onNews();
+    try {
+      const report = await this.#connection.ask("steer", { action });
+      this.own.extend(report);
+      this.#turns.heading = report.heading;
+      if (action === null) this.helped++;
+    } catch (refusal) {
+      this.running = this.handedOver = false; // the agent failed, and the person can go on
+      throw refusal;
+    } finally {
+      this.#waiting = false;
+      this.#onNews();
+    }
   }
 }

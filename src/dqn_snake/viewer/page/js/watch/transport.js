@@ -48,13 +48,14 @@ export class Transport {
   }
 
   toggle() {
+    if (!this.#tape) return;
     if (this.#playing) return this.seek(Math.round(this.time));
     if (this.#atEnd()) this.time = 0;
     this.#setPlaying(true);
   }
 
   seek(move) {
-    this.time = Math.max(0, Math.min(move, this.#tape.moves));
+    this.time = Math.max(0, Math.min(move, this.#tape?.moves ?? 0));
     this.#setPlaying(false);
   }
 

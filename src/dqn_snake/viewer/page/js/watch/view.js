@@ -38,9 +38,9 @@ export class WatchView {
   async open() {
     await this.#training?.follow();
     if (this.#training?.live) this.#transport.changeSpeed(+2);
+    this.#bindKeys();
     await this.#start(this.#chooser.current);
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.#transport.seek(0);
-    this.#bindKeys();
   }
 
   #bindKeys() {
