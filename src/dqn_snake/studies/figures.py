@@ -1,5 +1,6 @@
 """The report's figures."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from io import BytesIO
@@ -73,6 +74,10 @@ def _styled(variants: Sequence[VariantResults]) -> Iterator[tuple[VariantResults
         yield variant, {"color": colour, "linestyle": dashes, "label": variant.name}
 
 
+def _labels(variants: Sequence[VariantResults]) -> list[str]:
+    return [textwrap.fill(variant.name, 28, break_long_words=False) for variant in variants]
+
+
 def _with_legend(variants: Sequence[VariantResults], height: float) -> Figure:
     columns = 2 if max(len(variant.name) for variant in variants) < 45 else 1
     figure = Figure((_WIDTH, height + 0.22 * len(variants) / columns), layout="constrained")
@@ -107,7 +112,7 @@ def _final(variants: Sequence[VariantResults], findings: Sequence[Finding]) -> F
         axes.set_xlabel(finding.measure.title)
         if finding.measure is WIN_RATE:
             axes.xaxis.set_major_formatter(PercentFormatter(1))
-    panels[0].set_yticks(range(len(variants)), [variant.name for variant in variants])
+    panels[0].set_yticks(range(len(variants)), _labels(variants))
     panels[0].set_ylim(len(variants) - 0.5, -0.5)
     return figure
 
@@ -119,7 +124,7 @@ def _endings(variants: Sequence[VariantResults]) -> Figure:
     left = np.zeros(len(variants))
     for ending, colour in _ENDINGS.items():
         widths = [share.get(ending, 0) for share in shares]
-        axes.barh([v.name for v in variants], widths, left=left, color=colour, label=ending)
+        axes.barh(_labels(variants), widths, left=left, color=colour, label=ending)
         left += widths
     axes.set(xlim=(0, 1), xlabel="Share of games")
     axes.xaxis.set_major_formatter(PercentFormatter(1))

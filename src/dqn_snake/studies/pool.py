@@ -14,9 +14,17 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
+import psutil
+
 from dqn_snake.studies.jobs import Failure, Job, Value, attempt
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+
+
+def usable_cores() -> int:
+    process = psutil.Process()
+    # A batch job may be given only some of the cores. macOS has no such limit.
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
 
 
 def run_in_pool(

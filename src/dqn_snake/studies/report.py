@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dqn_snake.studies import figures, summary
-from dqn_snake.studies.results import VariantResults
+from dqn_snake.studies.results import CURVE_GAMES, VariantResults
 from dqn_snake.studies.statistics import CONFIDENCE, MIN_SEEDS
 from dqn_snake.studies.tables import tables
 
@@ -39,6 +39,7 @@ def report_files(
         setup=setup,
         settings=settings,
         confidence=f"{CONFIDENCE:.0%}",
+        curve_games=CURVE_GAMES,
         min_seeds=MIN_SEEDS,
     )
     return files | {PAGE: page.encode()}

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
+CURVE_GAMES = 50  # at most, for each point of a learning curve
+
 
 class Calibration(BaseModel):
     """One head's mean prediction for the moves played, and the mean return that followed them."""
@@ -27,6 +29,12 @@ class RunResult(BaseModel):
     curve: list[Measurement]
     final: Measurement
     seconds: float
+
+
+@dataclass(frozen=True)
+class Trained:
+    result: RunResult
+    model: bytes  # a model file
 
 
 @dataclass

@@ -66,8 +66,14 @@ class Finding:
             if gain.excludes_zero
         ]
         if unclear := [variant for variant, gain in gains.items() if not gain.excludes_zero]:
-            clear.append(f"no clear difference from {baseline} for {' or '.join(unclear)}")
-        return f"{title}: {'; '.join(clear)}."
+            clear.append(
+                f"{'No' if clear else 'no'} clear difference from {baseline} for {_either(unclear)}"
+            )
+        return f"{title}: {'. '.join(clear)}."
+
+
+def _either(names: list[str]) -> str:
+    return " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
 def heads(variants: Sequence[VariantResults]) -> list[str]:
