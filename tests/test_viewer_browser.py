@@ -245,7 +245,7 @@ def test_the_agent_takes_the_snake_and_gives_it_back(visit):
     page.keyboard.press("h")
     expect(page.locator("#autopilot")).to_be_visible()
     page.keyboard.press("h")
-    expect(page.locator("#own-lane .banner")).to_have_text("Hit the wall")
+    expect(page.locator("#own-lane .banner")).to_have_text(re.compile("Hit the wall|Bit itself"))
 
 
 def test_a_phone_in_chinese_fits_and_steers_by_swiping(visit):

@@ -1,5 +1,5 @@
 // What the network sees, drawn from its own inputs. The rest of the board is dimmed.
-import { chevron, line } from "./shapes.js";
+import { line } from "./shapes.js";
 
 export function drawSight(pen, colours, { head, cells, targets, room }) {
   if (cells.length) dimAllBut(pen, colours, [head, ...targets, ...cells]);
@@ -19,18 +19,20 @@ export function drawSight(pen, colours, { head, cells, targets, room }) {
   pen.strokeStyle = colours.ink;
   pen.lineWidth = 0.05;
   pen.setLineDash([0.02, 0.17]);
-  for (const target of targets) line(pen, halfCellToward(head, target), halfCellToward(target, head));
+  for (const target of targets) {
+    line(pen, halfCellToward(head, target), halfCellToward(target, head));
+  }
   pen.setLineDash([]);
   pen.globalAlpha = 1;
   for (const [x, y, share] of room) drawLabel(pen, colours, x, y, `${Math.round(100 * share)}%`);
 }
 
-/** A mark on the edge that the head is about to cross. */
+/** A frame round the cell that the head is about to enter. */
 export function drawChoice(pen, colours, [x, y], [dx, dy]) {
   pen.strokeStyle = colours.ink;
-  pen.lineWidth = 0.09;
+  pen.lineWidth = 0.06;
   pen.beginPath();
-  chevron(pen, [x + 0.56 * dx, y + 0.56 * dy], [dx, dy], 0.14);
+  pen.roundRect(x + dx - 0.47, y + dy - 0.47, 0.94, 0.94, 0.14);
   pen.stroke();
 }
 

@@ -12,11 +12,3 @@ export function line(pen, from, to) {
   pen.lineTo(...to);
   pen.stroke();
 }
-
-/** Adds a `>` that points along (dx, dy) to the pen's path. */
-export function chevron(pen, [x, y], [dx, dy], size) {
-  const [backX, backY] = [x - (dx * size) / 2, y - (dy * size) / 2];
-  pen.moveTo(backX - dy * size, backY + dx * size);
-  pen.lineTo(x + (dx * size) / 2, y + (dy * size) / 2);
-  pen.lineTo(backX + dy * size, backY - dx * size);
-}

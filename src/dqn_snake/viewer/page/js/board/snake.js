@@ -1,6 +1,6 @@
 // The snake. Gaps between its coils, a fade from head to tail and chevrons that point toward the
 // head keep its path readable on a full board.
-import { chevron, disc, line } from "./shapes.js";
+import { disc, line } from "./shapes.js";
 
 const WIDTH = 0.68;
 const TIP_WIDTH = 0.36;
@@ -77,6 +77,14 @@ function drawChevrons(pen, trail, first, last) {
     chevron(pen, pointAt(trail, index - 0.5), stepInto(trail, index), 0.11);
   }
   pen.stroke();
+}
+
+/** Adds a `>` that points along (dx, dy) to the pen's path. */
+function chevron(pen, [x, y], [dx, dy], size) {
+  const [backX, backY] = [x - (dx * size) / 2, y - (dy * size) / 2];
+  pen.moveTo(backX - dy * size, backY + dx * size);
+  pen.lineTo(x + (dx * size) / 2, y + (dy * size) / 2);
+  pen.lineTo(backX + dy * size, backY - dx * size);
 }
 
 function drawHead(pen, trail, head, food, dead, colours) {

@@ -20,7 +20,8 @@ export class TurnQueue {
 
   /** Going on or going back is no turn, and would only delay the next real one. */
   push(direction) {
-    const [[dx, dy], [lastX, lastY]] = [STEPS[direction], STEPS[this.#turns.at(-1) ?? this.heading]];
+    const [dx, dy] = STEPS[direction];
+    const [lastX, lastY] = STEPS[this.#turns.at(-1) ?? this.heading];
     const isTurn = dx * lastX + dy * lastY === 0;
     if (isTurn && this.#turns.length < MOST_QUEUED) this.#turns.push(direction);
   }

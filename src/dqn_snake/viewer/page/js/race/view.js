@@ -28,9 +28,9 @@ export class RaceView {
 
   async open() {
     await this.#start(this.#setup.current);
-    const steering = Object.entries(STEERING_KEYS).map(([key, way]) => [key, () => this.#steer(way)]);
+    const steerer = ([key, way]) => [key, () => this.#steer(way)];
     bindKeys({
-      ...Object.fromEntries(steering),
+      ...Object.fromEntries(Object.entries(STEERING_KEYS).map(steerer)),
       Space: () => this.#toggle(),
       h: () => this.#handOverOrBack(),
       r: () => this.#start(this.#setup.current),

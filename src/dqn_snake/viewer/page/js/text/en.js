@@ -58,7 +58,7 @@ export default {
   legendCells: "Squares: the cells that it reads, stronger where blocked. ",
   legendTargets: "Dotted lines: what it knows the direction of. ",
   legendRoom: "Percentages: the free space that each move keeps in reach.",
-  legendNone: "Its inputs mark no single cells; the arrow is its next move.",
+  legendNone: "Its inputs single out no cells. The frame is its next move.",
   legendTooFast: "Slow down or pause to see it.",
   inputs: "Its {count} inputs",
 

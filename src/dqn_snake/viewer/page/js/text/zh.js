@@ -58,7 +58,7 @@ export default {
   legendCells: "方框是它能看到的格子，有障碍的颜色更浓。",
   legendTargets: "虚线指向它知道方位的目标。",
   legendRoom: "百分比是走这一步后仍能到达的空格占比。",
-  legendNone: "它的输入不对应具体的格子；箭头是它的下一步。",
+  legendNone: "它的输入不对应具体的格子；方框是它的下一步。",
   legendTooFast: "放慢速度或暂停后即可看到。",
   inputs: "全部 {count} 个输入",
 

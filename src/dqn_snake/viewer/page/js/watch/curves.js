@@ -13,13 +13,15 @@ const FORMATS = {
 export function showCurves(curves, marked) {
   const drawn = Object.entries(curves).filter(([, points]) => points.length);
   const end = Math.max(...drawn.map(([, points]) => points.at(-1)[0]), marked, 1);
-  byId("curves").replaceChildren(...drawn.map(([name, points]) => chart(name, points, end, marked)));
+  const charts = drawn.map(([name, points]) => chart(name, points, end, marked));
+  byId("curves").replaceChildren(...charts);
 }
 
 function chart(name, points, end, marked) {
   const top = Math.max(...points.map(([, value]) => value)) || 1;
   const x = (moves) => ((100 * moves) / end).toFixed(2);
-  const places = points.map(([moves, value]) => `${x(moves)},${(100 - (100 * value) / top).toFixed(2)}`);
+  const y = (value) => (100 - (100 * value) / top).toFixed(2);
+  const places = points.map(([moves, value]) => `${x(moves)},${y(value)}`);
   const line = `M${places[0]} L${places.join(" ")}`;
   const [, value] = points.findLast(([moves]) => moves <= (marked ?? end)) ?? [];
 

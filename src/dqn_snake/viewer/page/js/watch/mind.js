@@ -37,9 +37,9 @@ export class Mind {
     const tooSoon = tooFast && performance.now() - this.#asked.at < READABLE_MILLISECONDS;
     if (!known && !tooSoon && !this.#waiting) this.#think(tape, move);
 
-    byId("mind").classList.toggle("stale", Boolean(moment.outcome));
     const bodyUnmoved = !moment.outcome || tape.crash;
-    this.#drawable = byId("overlay").checked && !tooFast && bodyUnmoved && this.#thought?.tape === tape;
+    const wanted = byId("overlay").checked && !tooFast;
+    this.#drawable = wanted && bodyUnmoved && this.#thought?.tape === tape;
     byId("legend").hidden = !byId("overlay").checked;
     setText(byId("legend"), tooFast ? text("legendTooFast") : this.#legend());
   }

@@ -45,7 +45,8 @@ export class WatchView {
 
   #bindKeys() {
     const transport = this.#transport;
-    const stepper = (sign) => repeating((key) => transport.step(sign * (key.shiftKey ? LONG_STEP : 1)));
+    const stepper = (sign) =>
+      repeating((key) => transport.step(sign * (key.shiftKey ? LONG_STEP : 1)));
     bindKeys({
       Space: () => transport.toggle(),
       ArrowLeft: stepper(-1),
