@@ -26,6 +26,7 @@ STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
+    "lines.solid_capstyle": "butt",  # or a thick bar would reach past its interval
     "text.parse_math": False,  # a variant's name may hold dollar signs
     "svg.hashsalt": "dqn-snake",  # the same data gives the same file
 }
