@@ -1,18 +1,22 @@
 """The learner: an online network, its target, the loss and the optimiser."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
+from torch.optim import Adam, Optimizer
 
 from dqn_snake.dqn import targets
 from dqn_snake.dqn.hardware import checked_device, training_dtype
 from dqn_snake.dqn.network import FOOD, RISK, Architecture, QNetwork
 from dqn_snake.dqn.replay import Batch
+from dqn_snake.dqn.soap import Soap
 from dqn_snake.settings import Settings
+
+Each = Callable[[Callable[[Optimizer], None], Sequence[Optimizer]], Iterable[None]]
 
 
 class Lesson(NamedTuple):
@@ -25,6 +29,16 @@ def architecture_for(settings: Settings, inputs: int, actions: int) -> Architect
     return Architecture(
         inputs, actions, settings.hidden, settings.layer_norm, settings.dueling, settings.risk_weight
     )
+
+
+def _optimizers(settings: Settings, weights: list[Tensor], dtype: torch.dtype) -> list[Optimizer]:
+    """SOAP takes the hidden layers' matrices, one optimiser each, and leaves the rest to Adam."""
+    rate = settings.learning_rate
+    matrices = [weight for weight in weights if weight.ndim == 2] if settings.optimizer == "soap" else []
+    if settings.x.get("adamhead"):
+        matrices = matrices[:-1]
+    rest = [weight for weight in weights if not any(weight is matrix for matrix in matrices)]
+    return [*(Soap([matrix], rate, dtype) for matrix in matrices), Adam(rest, rate, fused=True)]
 
 
 class Learner:
@@ -43,8 +57,8 @@ class Learner:
         self.online = copy.deepcopy(self.network).with_precision(self.dtype)
         self.target = copy.deepcopy(self.online).requires_grad_(False)
         self._weights = list(self.network.parameters())
-        self._online_weights = list(self.online.parameters())
-        self.optimizer = torch.optim.Adam(self._weights, settings.learning_rate, betas=tuple(settings.x.get("betas",(.9,.999))), fused=True)
+        self._working = dict(zip(self._weights, self.online.parameters(), strict=True))
+        self.optimizers = _optimizers(settings, self._weights, self.dtype)
         self.updates = 0
 
     @torch.no_grad()
@@ -79,23 +93,26 @@ class Learner:
                 misses = misses + x.get("rw", 1.0) * softplus(-outputs[RISK])  # cross-entropy against certain death
             losses = losses + self.settings.fatal_weight * (misses * batch.fatal).sum(dim=0)
         loss = (losses if batch.weight is None else losses * batch.weight).mean()
-        return Lesson(torch.autograd.grad(loss, self._online_weights), loss.item(), errors)
+        return Lesson(torch.autograd.grad(loss, list(self._working.values())), loss.item(), errors)
 
-    @torch.no_grad()
-    def update(self, lessons: Sequence[Lesson], learning_rate: float) -> None:
-        # Adam ignores the gradient's scale, so the sum serves as well as the mean.
-        for weight, first, *others in zip(
-            self._weights, *(lesson.gradients for lesson in lessons), strict=True
-        ):
-            weight.grad = sum(others, first.float())
-        self.optimizer.param_groups[0]["lr"] = learning_rate
-        self.optimizer.step()
-        self.refresh_online()
+    def update(self, lessons: Sequence[Lesson], learning_rate: float, each: Each = map) -> None:
+        """One optimiser step. `each` may spread the optimisers over threads."""
+        # Both optimisers ignore the gradient's scale, so the sum serves as well as the mean.
+        gradients = zip(*(lesson.gradients for lesson in lessons), strict=True)
+        parts = dict(zip(self._weights, gradients, strict=True))
+
+        @torch.no_grad()
+        def step(optimizer: Optimizer) -> None:
+            (group,) = optimizer.param_groups
+            group["lr"] = learning_rate
+            for weight in group["params"]:
+                first, *others = parts[weight]
+                weight.grad = sum(others, first.float())
+            optimizer.step()
+            for weight in group["params"]:
+                self._working[weight].copy_(weight)
+
+        list(each(step, self.optimizers))
         self.updates += 1
         if self.updates % self.settings.target_interval == 0:
             self.target.load_state_dict(self.online.state_dict())
-
-    @torch.no_grad()
-    def refresh_online(self) -> None:
-        for working, weight in zip(self._online_weights, self._weights, strict=True):
-            working.copy_(weight)

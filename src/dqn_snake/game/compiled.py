@@ -11,7 +11,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _digest_of_shared_kernels() -> str:
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
     compiled = [text for text in sources if b"@inline" in text or b"@intrinsic" in text]
     return hashlib.sha256(b"".join(compiled)).hexdigest()[:8]
 

@@ -32,8 +32,9 @@ def encode_checkpoint(trainer: Trainer, history: History) -> bytes:
     learner = trainer.learner
     tensors = _prefixed("network", learner.network.state_dict())
     tensors |= _prefixed("target", learner.target.state_dict())
-    for index, state in learner.optimizer.state_dict()["state"].items():
-        tensors |= _prefixed(f"optimizer.{index}", state)
+    for name, weight in learner.network.named_parameters():
+        for optimizer in learner.optimizers:
+            tensors |= _prefixed(f"optimizer.{name}", optimizer.state.get(weight, {}))
     workers = [] if trainer.finished else trainer.workers
     for index, worker in enumerate(workers):
         tensors |= _prefixed(f"worker.{index}", _arrays_of(worker))
@@ -94,13 +95,13 @@ class Checkpoint:
         learner = trainer.learner
         learner.network.load_state_dict(self._under("network"))
         learner.target.load_state_dict(self._under("target"))
-        learner.refresh_online()
+        learner.online.load_state_dict(self._under("network"))
         learner.updates = self._note["updates"]
-        optimizer = learner.optimizer.state_dict()
-        if learner.updates:
-            indices = optimizer["param_groups"][0]["params"]
-            optimizer["state"] = {index: self._under(f"optimizer.{index}") for index in indices}
-        learner.optimizer.load_state_dict(optimizer)
+        names = {weight: name for name, weight in learner.network.named_parameters()}
+        for optimizer in learner.optimizers:
+            weights = optimizer.param_groups[0]["params"]
+            states = {i: self._under(f"optimizer.{names[weight]}") for i, weight in enumerate(weights)}
+            optimizer.load_state_dict(optimizer.state_dict() | {"state": states})
         for index, numbers in enumerate(self._note["workers"]):
             worker, stored = trainer.workers[index], self._under(f"worker.{index}")
             _set_numbers(worker, numbers)

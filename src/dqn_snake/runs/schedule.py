@@ -42,7 +42,7 @@ class Schedule:
             epsilon=s.epsilon_end + first_epsilon * (1 - _ramp(progress, s.epsilon_share)),
             importance=s.importance_start + (1 - s.importance_start) * progress,
             horizon=Horizon(
-                n_step=max(1, round(s.n_step * reach ** s.x.get("np", 0.6))),
+                n_step=max(1, round(s.n_step * reach ** s.x.get("np", 0))),
                 gamma=max(0.0, 1 - (1 - s.gamma) / reach),
                 risk_gamma=s.risk_gamma,
                 # A shorter horizon sums fewer rewards; this keeps Q the same size throughout.

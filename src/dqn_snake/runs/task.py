@@ -7,6 +7,7 @@ from dqn_snake.errors import UserError
 from dqn_snake.game.observations import OBSERVATIONS, Observation
 from dqn_snake.game.plugins import Plugin
 from dqn_snake.game.rewards import RewardedStep, Rewards
+from dqn_snake.runs.schedule import scaled_rules
 from dqn_snake.settings import Settings
 
 
@@ -33,4 +34,6 @@ def task_for(settings: Settings, plugin: Plugin) -> Task:
     step = plugin.step or Rewards(
         settings.reward_food, settings.reward_death, settings.reward_win, settings.reward_move
     )
+    for scale in {*settings.board_scales, *settings.first_board_scales} if plugin.observation else ():
+        observation.shape(scaled_rules(settings, scale).board)  # it refuses to change its size
     return Task(observation, step, math.prod(observation.shape(settings.rules.board)))

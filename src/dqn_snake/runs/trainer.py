@@ -3,13 +3,14 @@
 import math
 import copy
 from collections.abc import Generator
+from functools import partial
 
 from dqn_snake.dqn.choices import choice_count
 from dqn_snake.dqn.agent import DQNAgent
-from dqn_snake.dqn.hardware import one_torch_thread, thread_pool
-from dqn_snake.dqn.learner import Learner, Lesson
+from dqn_snake.dqn.learner import Learner
 from dqn_snake.errors import UserError
-from dqn_snake.runs.schedule import Moment, Schedule
+from dqn_snake.runs.crew import Crew
+from dqn_snake.runs.schedule import Schedule
 from dqn_snake.runs.tally import Tally
 from dqn_snake.runs.task import Task
 from dqn_snake.runs.worker import Worker
@@ -39,24 +40,21 @@ class Trainer:
     def rounds(self) -> Generator[None, None, None]:
         """Train to the end, pausing after each round: one move in every game, then one update.
 
-        Threads meet once a round and their gradients are added in a fixed order, so a run repeats
+        Threads meet at fixed points and their gradients are added in a fixed order, so a run repeats
         exactly. During a pause nothing is in flight, and the whole state can be saved.
         """
-        settings, (first, *others) = self.settings, self.workers
-        with one_torch_thread(), thread_pool(max(len(others), 1)) as pool:
+        with Crew(self.settings.threads) as crew:
             while not self.finished:
                 now = self.schedule.at(self.moves)
-                stored = self.moves + settings.games - self.schedule.first_move
-                learning = stored >= settings.learning_starts
-                pending = [pool.submit(_work, worker, now, learning) for worker in others]
-                lessons = _work(first, now, learning)
-                for future in pending:
-                    lessons += future.result()
-                if not all(math.isfinite(lesson.loss) for lesson in lessons):
-                    raise Diverged(f"training diverged at move {self.moves:,}: the loss is not finite")
-                if lessons:
-                    self.learner.update(lessons, now.learning_rate)
-                self.moves += settings.games
+                moves = self.moves + self.settings.games
+                if moves - self.schedule.first_move < self.settings.learning_starts:
+                    crew.map(partial(Worker.play, now=now), self.workers)
+                else:
+                    lessons = crew.map(partial(Worker.play_and_study, now=now), self.workers)
+                    if not all(math.isfinite(lesson.loss) for lesson in lessons):
+                        raise Diverged(f"training diverged at move {moves:,}: the loss is not finite")
+                    self.learner.update(lessons, now.learning_rate, crew.map)
+                self.moves = moves
                 yield
 
     def check_finite(self) -> None:
@@ -73,8 +71,3 @@ class Trainer:
         for worker in self.workers:
             total, worker.tally = total + worker.tally, Tally()
         return total
-
-
-def _work(worker: Worker, now: Moment, learning: bool) -> list[Lesson]:
-    worker.play(now)
-    return [worker.study(now)] if learning else []

@@ -115,8 +115,9 @@ def _run(folder: RunFolder, trainer: Trainer, history: History, shown: bool) -> 
             if not folder.config.exists() or validated(read_toml(folder.config)) != settings:
                 write_whole(folder.config, to_toml(settings).encode())
             with closing(Recorder(folder, trainer, history)) as recorder:
-                if trainer.moves == trainer.schedule.first_move > 0:
-                    recorder.keep_snapshot()  # the finished run's model, whatever comes of going on
+                going_further = trainer.moves == trainer.schedule.first_move > 0
+                if going_further and not folder.snapshot(trainer.moves).exists():
+                    recorder.keep_snapshot()  # the finished run's model must outlive what follows
                 if not trainer.finished:
                     recorder.save()
                 with (

@@ -75,12 +75,15 @@ class Worker:
         if len(over):
             self._finish_games(over, outcome[over], rewards[over], now.grown)
         if self.earlier is not None:
-            span = self.settings.x.get("span", 64)
-            turn, first = divmod(self.replay.time, span)
-            self.earlier[turn % 2, first::span] = self.games[first::span]
+            span = self.settings.x.get("span", 4)
+            (ate,) = self.games["ate"].nonzero()
+            turn, rest = np.divmod(self.games["score"][ate], span)
+            due = ate[rest == 0]
+            self.earlier[turn[rest == 0] % 2, due] = self.games[due]
         self._observe()
 
-    def study(self, now: Moment) -> Lesson:
+    def play_and_study(self, now: Moment) -> Lesson:
+        self.play(now)
         entries = self.replay.draw(self.batch_size, self.generator)
         batch = self.replay.batch(entries, now.horizon, now.importance)
         lesson = self.learner.study(batch, self.crash_reward * self.settings.reward_scale)
@@ -106,10 +109,11 @@ class Worker:
         self.tally.add_games(games["score"][counted], games["moves"][counted], games["outcome"][counted])
         self.rewound[slots] = False
         if self.earlier is not None:
-            again = (outcome != WON) & (self.generator.random(len(slots)) < self.settings.rewind)
+            again = self.generator.random(len(slots)) < self.settings.rewind
             back, slots = slots[again], slots[~again]
             games[back] = self.earlier[self.generator.integers(2, size=len(back)), back]
             games["stream"][back] = self.generator.integers(2**63, size=len(back))
+            games["ate"][back] = 0
             self.rewound[back] = True
         self._start_games(slots, grown)
 

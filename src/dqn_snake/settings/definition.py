@@ -5,7 +5,7 @@ The defaults here are the textbook agent's; `presets` says how the others differ
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from dqn_snake.board import MAX_HUNGER_LIMIT, MAX_SEED, MAX_SIDE, Board, Rules
 
@@ -92,7 +92,10 @@ class Settings(BaseModel):
     batch_size: int = _setting(512, "Moves in an update.", ge=1, le=65_536)
     replay_size: int = _setting(200_000, "Moves in the replay buffer.", ge=2, le=100_000_000)
     learning_starts: int = _setting(5_000, "Moves before the first update.", ge=0, le=10**9)
-    learning_rate: float = _setting(2e-3, "Adam's step size.", gt=0, le=1)
+    optimizer: Literal["adam", "soap"] = _setting(
+        "adam", "soap is Adam in a basis where the gradient's parts are uncorrelated."
+    )
+    learning_rate: float = _setting(2e-3, "The optimiser's step size.", gt=0, le=1)
     decay_share: float = _setting(
         0.5, "The last share of the run, over which the learning rate falls to 0.", **_SHARE
     )
@@ -133,6 +136,13 @@ class Settings(BaseModel):
     @property
     def rules(self) -> Rules:
         return Rules.of(self.board, self.start_length, self.hunger_limit or None)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_true_as_one(cls, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, bool) and cls.model_fields[str(info.field_name)].annotation is not bool:
+            raise ValueError("this setting is not a switch")
+        return value
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:

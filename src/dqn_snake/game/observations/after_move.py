@@ -159,7 +159,10 @@ def describe_shape(after: After, facts: Any) -> int:
 @inline
 def describe_wave(game: Game, after: After, facts: Any) -> tuple[int, float]:
     """Returns the distance to the food, and the mean distance to the free cells."""
-    passable, front, met = after.free, after.head, after.head
+    passable, met = after.free, after.head
+    # The front, split by the way that it is heading, since a snake cannot turn back. The head
+    # stands in for all four; the neck is in the way of turning back.
+    to_west = to_east = to_north = to_south = after.head
     food_distance = HORIZON if after.food else 0
     escape_distance = tail_distance = slack = HORIZON
     free_cells = unmet = count(after.free)
@@ -171,8 +174,10 @@ def describe_wave(game: Game, after: After, facts: Any) -> tuple[int, float]:
             passable = with_cell(passable, *rules.segment(game, leaving))
         moves += 1
         total_distance += unmet
-        # The front does not keep its own cells, so each cell is met on a move of the right parity.
-        front = neighbours(front) & passable
+        across, along = to_west | to_east, to_north | to_south
+        to_west, to_east = west(to_west | along) & passable, east(to_east | along) & passable
+        to_north, to_south = north(to_north | across) & passable, south(to_south | across) & passable
+        front = to_west | to_east | to_north | to_south
         fresh = front & ~met
         if not fresh:
             slack = min(slack, count(met) - 1 - moves)

@@ -232,5 +232,5 @@ def _observe(games: Games) -> NDArray[np.float32]:
 
 
 REGIONS = Observation(
-    "regions", 1, _observe, lambda _: (len(_NAMES),), _NAMES, bounds=(-64.0, 64.0), turned=True
+    "regions", 1, _observe, lambda _: (len(_NAMES),), _NAMES, bounds=(-32.0, 32.0), turned=True
 )

@@ -1,0 +1,76 @@
+"""What safety and scale cost: checkpoints, long runs, many games, and runs side by side.
+
+    python benchmarks/robustness.py checkpoint | evaluation | together | memory [--steps N]
+"""
+
+import argparse
+import statistics
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+from train_command import run_measured
+
+from dqn_snake.game.plugins import Plugin
+from dqn_snake.runs.checkpoint import History
+from dqn_snake.runs.folder import RunFolder
+from dqn_snake.runs.recorder import CHECKPOINT_SECONDS, Recorder
+from dqn_snake.runs.task import task_for
+from dqn_snake.runs.trainer import Trainer
+from dqn_snake.settings import resolve
+
+
+def checkpoint(scratch: Path, _: list[str]) -> None:
+    for precision in ("auto", "float32"):
+        settings = resolve("default", {"precision": precision})
+        trainer, folder = Trainer(settings, task_for(settings, Plugin())), RunFolder(scratch)
+        recorder, seconds = Recorder(folder, trainer, History()), []
+        for _round in islice(trainer.rounds(), 600):  # past a full buffer and a row of metrics
+            recorder.after_round()
+        for _turn in range(5):
+            began = time.perf_counter()
+            recorder.save()
+            seconds.append(time.perf_counter() - began)
+        cost, size = statistics.median(seconds), folder.checkpoint.stat().st_size
+        print(f"{trainer.learner.dtype}: {size / 1e6:.0f} MB in {cost:.2f} s, {cost / CHECKPOINT_SECONDS:.1%} of a run")
+
+
+def evaluation(_: Path, options: list[str]) -> None:
+    words = ("eval", "champion", "--board=10x10", *options)
+    (few, few_memory), (many, many_memory) = (run_measured(*words, f"--games={n}") for n in (1000, 10_000))
+    print(f"1,000 games: {few:.1f} s, {max(few_memory) / 1e6:.0f} MB")
+    print(f"10,000 games: {many:.1f} s, {max(many_memory) / 1e6:.0f} MB; {many / few:.1f} times as long")
+
+
+def together(scratch: Path, options: list[str]) -> None:
+    def train(name: str) -> float:
+        words = ("train", "--steps=2000000", "--set=eval_games=0", *options)
+        return run_measured(*words, "--out", scratch / name)[0]
+
+    in_sequence = train("a") + train("b")
+    with ThreadPoolExecutor(2) as pool:
+        at_once = max(pool.map(train, "cd"))
+    print(f"in sequence {in_sequence:.1f} s, together {at_once:.1f} s: {at_once / in_sequence:.2f}")
+
+
+def memory(scratch: Path, options: list[str]) -> None:
+    steps = f"--steps={10 * resolve().steps}"
+    _, used = run_measured("train", steps, "--set=eval_games=0", *options, "--out", scratch / "run")
+    for tenth in range(10):
+        part = used[tenth * len(used) // 10 : (tenth + 1) * len(used) // 10]
+        print(f"tenth {tenth + 1}: median {statistics.median(part) / 1e6:.0f} MB, peak {max(part) / 1e6:.0f} MB")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (checkpoint, evaluation, together, memory)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("part", choices=parts)
+    arguments, options = parser.parse_known_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        parts[arguments.part](Path(scratch), options)
+
+
+if __name__ == "__main__":
+    main()

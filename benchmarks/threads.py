@@ -1,0 +1,74 @@
+"""The default preset's moves a second on one core and on two, and how much of that is arithmetic.
+
+    python benchmarks/threads.py [--set KEY=VALUE]...
+
+Both trainers skip the curriculum and warm up until the snakes are of every
+length. They are timed in turns, so that a drift in the machine's speed touches both.
+"""
+
+import argparse
+import statistics
+import time
+from itertools import islice
+
+import torch
+
+from dqn_snake.dqn.hardware import one_torch_thread
+from dqn_snake.game.plugins import Plugin
+from dqn_snake.runs.task import task_for
+from dqn_snake.runs.trainer import Trainer
+from dqn_snake.settings import parse_assignment, resolve
+
+WARM_UP_ROUNDS, TURNS, ROUNDS = 1500, 7, 200
+
+
+def moves_a_second(trainer: Trainer, rounds: int) -> float:
+    moves, began = trainer.moves, time.perf_counter()
+    for _ in islice(trainer.rounds(), rounds):
+        pass
+    return (trainer.moves - moves) / (time.perf_counter() - began)
+
+
+def operations_a_move(trainer: Trainer) -> float:
+    """The network's multiplications and additions, without the optimiser's."""
+    settings, architecture = trainer.settings, trainer.learner.network.architecture
+    forward = 2 * architecture.weights
+    backward = 2 * forward - 2 * architecture.inputs * architecture.hidden[0]
+    forwards = 3 if settings.double else 2
+    return forward + settings.batch_size / settings.games * (forwards * forward + backward)
+
+
+def product_rate(dtype: torch.dtype) -> float:
+    """Operations a second in products of 1,024 x 1,024 matrices, on one core."""
+    matrix, seconds = torch.randn(1024, 1024).to(dtype), []
+    with one_torch_thread():
+        for _ in range(15):
+            began = time.perf_counter()
+            matrix @ matrix
+            seconds.append(time.perf_counter() - began)
+    return 2 * 1024**3 / statistics.median(seconds)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--set", action="append", default=[], type=parse_assignment)
+    chosen = {"curriculum_share": 0} | dict(parser.parse_args().set)
+    trainers = {}
+    for threads in (1, 2):
+        settings = resolve("default", chosen, {"threads": threads})
+        trainers[threads] = Trainer(settings, task_for(settings, Plugin()))
+        moves_a_second(trainers[threads], WARM_UP_ROUNDS)
+    turns = [{n: moves_a_second(t, ROUNDS) for n, t in trainers.items()} for _ in range(TURNS)]
+    peaks = {dtype: product_rate(dtype) for dtype in {torch.float32, trainers[1].learner.dtype}}
+    for threads, trainer in trainers.items():
+        rate = statistics.median(turn[threads] for turn in turns)
+        operations = rate * operations_a_move(trainer)
+        print(f"{threads} thread(s): {rate:,.0f} moves a second, {operations / 1e9:.0f} GFLOP/s")
+        for dtype, peak in peaks.items():
+            print(f"  {operations / (threads * peak):.0%} of {threads} x {peak / 1e9:.0f} GFLOP/s in {dtype}")
+    ratios = [turn[2] / turn[1] for turn in turns]
+    print(f"two against one: {statistics.median(ratios):.2f} (from {min(ratios):.2f} to {max(ratios):.2f})")
+
+
+if __name__ == "__main__":
+    main()
