@@ -1,6 +1,6 @@
 """What safety and scale cost: checkpoints, long runs, many games, and runs side by side.
 
-    python benchmarks/robustness.py checkpoint | evaluation | together | memory [--steps N]
+python benchmarks/robustness.py checkpoint | evaluation | together | memory [--steps N]
 """
 
 import argparse
@@ -34,14 +34,22 @@ def checkpoint(scratch: Path, _: list[str]) -> None:
             recorder.save()
             seconds.append(time.perf_counter() - began)
         cost, size = statistics.median(seconds), folder.checkpoint.stat().st_size
-        print(f"{trainer.learner.dtype}: {size / 1e6:.0f} MB in {cost:.2f} s, {cost / CHECKPOINT_SECONDS:.1%} of a run")
+        print(
+            f"{trainer.learner.dtype}: {size / 1e6:.0f} MB in {cost:.2f} s, "
+            f"{cost / CHECKPOINT_SECONDS:.1%} of a run"
+        )
 
 
 def evaluation(_: Path, options: list[str]) -> None:
     words = ("eval", "champion", "--board=10x10", *options)
-    (few, few_memory), (many, many_memory) = (run_measured(*words, f"--games={n}") for n in (1000, 10_000))
+    (few, few_memory), (many, many_memory) = (
+        run_measured(*words, f"--games={n}") for n in (1000, 10_000)
+    )
     print(f"1,000 games: {few:.1f} s, {max(few_memory) / 1e6:.0f} MB")
-    print(f"10,000 games: {many:.1f} s, {max(many_memory) / 1e6:.0f} MB; {many / few:.1f} times as long")
+    print(
+        f"10,000 games: {many:.1f} s, {max(many_memory) / 1e6:.0f} MB; "
+        f"{many / few:.1f} times as long"
+    )
 
 
 def together(scratch: Path, options: list[str]) -> None:
@@ -60,7 +68,10 @@ def memory(scratch: Path, options: list[str]) -> None:
     _, used = run_measured("train", steps, "--set=eval_games=0", *options, "--out", scratch / "run")
     for tenth in range(10):
         part = used[tenth * len(used) // 10 : (tenth + 1) * len(used) // 10]
-        print(f"tenth {tenth + 1}: median {statistics.median(part) / 1e6:.0f} MB, peak {max(part) / 1e6:.0f} MB")
+        print(
+            f"tenth {tenth + 1}: median {statistics.median(part) / 1e6:.0f} MB, "
+            f"peak {max(part) / 1e6:.0f} MB"
+        )
 
 
 def main() -> None:

@@ -79,7 +79,9 @@ def main() -> None:
     }
     if reference:
         game_class = import_file(reference).Game
-        rates["reference"] = np.median([reference_rate(game_class, start, actions) for _ in range(7)])
+        rates["reference"] = np.median(
+            [reference_rate(game_class, start, actions) for _ in range(7)]
+        )
     for name, rate in rates.items():
         ratio = f"{rate / rates['reference']:8.2f} x the reference" if reference else ""
         print(f"{name:10}{rate:14,.0f} moves a second{ratio}")

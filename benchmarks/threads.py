@@ -2,8 +2,8 @@
 
     python benchmarks/threads.py [--set KEY=VALUE]...
 
-Both trainers skip the curriculum and warm up until the snakes are of every
-length. They are timed in turns, so that a drift in the machine's speed touches both.
+Both trainers skip the curriculum and warm up until the snakes are of every length. They are
+timed in turns, so that a drift in the machine's speed touches both.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from itertools import islice
 
 import torch
 
-from dqn_snake.dqn.hardware import one_torch_thread
+from dqn_snake.dqn.hardware import torch_threads
 from dqn_snake.game.plugins import Plugin
 from dqn_snake.runs.task import task_for
 from dqn_snake.runs.trainer import Trainer
@@ -41,7 +41,7 @@ def operations_a_move(trainer: Trainer) -> float:
 def product_rate(dtype: torch.dtype) -> float:
     """Operations a second in products of 1,024 x 1,024 matrices, on one core."""
     matrix, seconds = torch.randn(1024, 1024).to(dtype), []
-    with one_torch_thread():
+    with torch_threads(1):
         for _ in range(15):
             began = time.perf_counter()
             matrix @ matrix
@@ -65,9 +65,15 @@ def main() -> None:
         operations = rate * operations_a_move(trainer)
         print(f"{threads} thread(s): {rate:,.0f} moves a second, {operations / 1e9:.0f} GFLOP/s")
         for dtype, peak in peaks.items():
-            print(f"  {operations / (threads * peak):.0%} of {threads} x {peak / 1e9:.0f} GFLOP/s in {dtype}")
+            print(
+                f"  {operations / (threads * peak):.0%} of "
+                f"{threads} x {peak / 1e9:.0f} GFLOP/s in {dtype}"
+            )
     ratios = [turn[2] / turn[1] for turn in turns]
-    print(f"two against one: {statistics.median(ratios):.2f} (from {min(ratios):.2f} to {max(ratios):.2f})")
+    print(
+        f"two against one: {statistics.median(ratios):.2f} "
+        f"(from {min(ratios):.2f} to {max(ratios):.2f})"
+    )
 
 
 if __name__ == "__main__":

@@ -45,9 +45,14 @@ def main() -> None:
         folder = arguments.out / f"seed-{seed}"
         seconds, memory = run_measured("train", "--seed", seed, "--out", folder, *arguments.options)
         stored = sum(path.stat().st_size for path in folder.rglob("*"))
-        print(f"seed {seed}: {seconds:.0f} s, peak {max(memory) / 1e9:.2f} GB, {stored / 1e6:.1f} MB stored")
+        print(
+            f"seed {seed}: {seconds:.0f} s, peak {max(memory) / 1e9:.2f} GB, "
+            f"{stored / 1e6:.1f} MB stored"
+        )
         record = folder.with_suffix(".jsonl")
-        result = dqn_snake.evaluate(folder, games=arguments.games, seed=PUBLISHED_SEED, record=record)
+        result = dqn_snake.evaluate(
+            folder, games=arguments.games, seed=PUBLISHED_SEED, record=record
+        )
         print(results_table([result]), end="\n\n", flush=True)
 
 

@@ -69,7 +69,17 @@ def region_facts(body, free, food):
     border = around(reachable | {head})
     wait = next(moves for moves, cell in enumerate(reversed(body)) if cell in border)
     home = next((region for region in regions if food in region), set())
-    return {
+    surplus, shortfall = (
+        [c for r in regions if sign(imbalance(r)) == s for c in r] for s in (1, -1)
+    )
+    gaps = [
+        min((abs(x - i) + abs(y - j) for i, j in others), default=0)
+        for cells, others in ((surplus, shortfall), (shortfall, surplus))
+        for x, y in cells
+    ] or [0]
+    facts = {
+        "nearest_pair": soft(min(gaps), 8),
+        "farthest_pair": soft(max(gaps), 8),
         "reachable_share": len(reachable) / max(len(free), 1),
         "unreachable": log(len(free - reachable)),
         "largest_share": len(largest) / max(len(free), 1),
@@ -86,15 +96,18 @@ def region_facts(body, free, food):
         "food_region": log(len(home)),
         "food_region_touches_tail": bool(home & around([tail])),
     }
+    return facts | shape_facts(body, free, reachable), min(gaps) + max(gaps)
 
 
-def shape_facts(body, free):
+def shape_facts(body, free, reachable):
     passable = free | {body[0], body[-1]}
     squares = [{(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)} for x, y in free]
     wide = set().union(*(square for square in squares if square <= free))
     return {
         "exits": len(around(body[:1]) & free) / 3,
         "dead_ends": soft(sum(len(around([cell]) & passable) < 2 for cell in free), 3),
+        "reachable_dead_ends": soft(sum(len(around([c]) & passable) < 2 for c in reachable), 3),
+        "reachable_narrow_cells": soft(len(reachable - wide), 10),
         "narrow_cells": soft(len(free - wide), 10),
         "perimeter": soft(perimeter(free), 4 * math.sqrt(len(free)) + 4) * 4 - 2,
     }
@@ -110,7 +123,10 @@ def wave_facts(body, free, food):
             break
         passable |= set(body[1:][-moves:])
         walkers = {
-            (step, cell) for cell, last in walkers for step in beside(cell) if step in passable and step != last
+            (step, cell)
+            for cell, last in walkers
+            for step in beside(cell)
+            if step in passable and step != last
         }
         fresh = {cell for cell, _ in walkers} - distance.keys()
         distance |= dict.fromkeys(fresh, moves)
@@ -147,7 +163,9 @@ def regions(p):
 
     def offset(start, cell):
         dx, dy = cell[0] - start[0], cell[1] - start[1]
-        return {(0, -1): (dx, -dy), (1, 0): (dy, dx), (0, 1): (-dx, dy), (-1, 0): (-dy, -dx)}[ax, ay]
+        return {(0, -1): (dx, -dy), (1, 0): (dy, dx), (0, 1): (-dx, dy), (-1, 0): (-dy, -dx)}[
+            ax, ay
+        ]
 
     inputs, raw = {}, {}
     for turn, step in {"left": (-1, 0), "straight": (0, 1), "right": (1, 0)}.items():
@@ -156,12 +174,13 @@ def regions(p):
             body = [cell, *(p.body if cell == p.food else p.body[:-1])]
             free = board - set(body)
             facts, to_food, mean = wave_facts(body, free, p.food)
-            facts |= region_facts(body, free, p.food) | shape_facts(body, free)
-            facts |= {"survives": 1, "eats": cell == p.food}
+            more, pairs = region_facts(body, free, p.food)
+            facts |= more | {"survives": 1, "eats": cell == p.food}
             inputs |= {f"{turn}.{name}": value for name, value in facts.items()}
-            raw[turn] = to_food, mean, perimeter(free)
-    best = [min((values[i] for values in raw.values()), default=HORIZON) for i in range(3)]
-    for turn, (to_food, mean, outline) in raw.items():
+            raw[turn] = to_food, mean, perimeter(free), pairs
+    best = [min((values[i] for values in raw.values()), default=HORIZON) for i in range(4)]
+    for turn, (to_food, mean, outline, pairs) in raw.items():
+        inputs[f"{turn}.extra_pair_distance"] = soft(pairs - best[3], 4)
         inputs[f"{turn}.extra_food_distance"] = soft(to_food - best[0], 2)
         inputs[f"{turn}.extra_mean_distance"] = soft(mean - best[1], 2)
         inputs[f"{turn}.extra_perimeter"] = (outline - best[2]) / 4
@@ -184,7 +203,8 @@ def regions(p):
         union = union | cells
         inputs[f"part_perimeter[{part}]"] = perimeter(cells) / (len(cells) + 1) - 1.5
         inputs[f"part_exposure[{part}]"] = len(around(free) & cells) / (len(cells) + 1)
-        inputs[f"part_union[{part}]"] = perimeter(union) / (2 * (p.width + p.height)) - 1
+        if part < 7:
+            inputs[f"part_union[{part}]"] = perimeter(union) / (2 * (p.width + p.height)) - 1
 
     for i, axis in enumerate(("right", "ahead")):
         for name, cell in (("food", p.food), ("tail", p.body[-1])):
@@ -200,6 +220,8 @@ def regions(p):
         "size": log(len(board)),
         "fill": length / len(board),
         "free_cells": log(len(free)),
+        "free_parity": len(free) % 2,
+        "hunger_moves": log(p.hunger),
         "length": log(length),
         "hunger": p.hunger / p.hunger_limit,
     }

@@ -31,7 +31,9 @@ def test_figures_equal_those_of_the_records_of_every_game(tmp_path):
     assert 0 < len(wins) < 300
     assert (result.mean_score, result.win_rate) == pytest.approx((np.mean(scores), len(wins) / 300))
     assert result.mean_moves_to_win == pytest.approx(np.mean(wins))
-    assert result.mean_moves_to_win_interval == pytest.approx(stats.ttest_1samp(wins, 0).confidence_interval())
+    assert result.mean_moves_to_win_interval == pytest.approx(
+        stats.ttest_1samp(wins, 0).confidence_interval()
+    )
     assert result.outcomes == {k: sum(r.outcome == k for r in records) for k in result.outcomes}
     assert result.foods_by_length.sum() == sum(scores)
     for record in records[:30]:
@@ -72,7 +74,22 @@ def test_random_acts_on_the_position_alone():
 @pytest.mark.skipif(not REFEREE.exists(), reason="the independent referee is not here")
 def test_the_referee_agrees_with_eval(tmp_path, capsys):
     path = str(tmp_path / "games.jsonl")
-    assert main(["eval", "random", "greedy", "champion", "--board=5x6", "--games=200", "--json", "--record", path]) == 0
+    assert (
+        main(
+            [
+                "eval",
+                "random",
+                "greedy",
+                "champion",
+                "--board=5x6",
+                "--games=200",
+                "--json",
+                "--record",
+                path,
+            ]
+        )
+        == 0
+    )
     ours = capsys.readouterr().out.splitlines()
     theirs = subprocess.check_output([sys.executable, REFEREE, path], text=True).splitlines()
     assert len(ours) == 3

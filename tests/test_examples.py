@@ -7,7 +7,7 @@ import pytest
 
 import dqn_snake
 from dqn_snake.cli import main
-from dqn_snake.dqn.hardware import one_torch_thread
+from dqn_snake.dqn.hardware import torch_threads
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "examples"
@@ -19,7 +19,7 @@ def run_script(tmp_path, monkeypatch, capsys):
 
     def run_script(path, *words):
         monkeypatch.setattr(sys, "argv", [str(path), *words])
-        with one_torch_thread():
+        with torch_threads(1):
             runpy.run_path(str(path), run_name="__main__")
         return capsys.readouterr().out
 

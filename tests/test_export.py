@@ -41,7 +41,7 @@ def positions():
 
 @pytest.mark.parametrize(
     ("observation", "switches"),
-    [("classic", {}), ("regions", {"layer_norm": True, "dueling": True, "risk_weight": 4.0})],
+    [("classic", {}), ("regions", {"dueling": True, "risk_weight": 4.0})],
 )
 def test_onnxruntime_gives_our_q_values(tmp_path, positions, observation, switches):
     model, out = save_model(tmp_path, observation, **switches), tmp_path / "new" / "snake.onnx"

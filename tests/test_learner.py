@@ -46,7 +46,7 @@ def test_the_classic_network_is_the_textbook_one():
 
 
 def test_a_states_output_does_not_depend_on_its_batch():
-    network = QNetwork(Architecture(5, 3, (8,), layer_norm=True, dueling=True, risk_weight=1))
+    network = QNetwork(Architecture(5, 3, (8,), dueling=True, risk_weight=1))
     inputs = torch.randn(6, 5, generator=torch.Generator().manual_seed(0))
     torch.testing.assert_close(network(inputs)[..., 2:3], network(inputs[2:3]))
 
@@ -91,16 +91,18 @@ def fit(moves, horizon, updates=500, **settings):
         replay.add_state(states[[state]], fatal or False)
         replay.add_move(action, reward, ending)
     replay.add_state(states[[0]])
-    learner, rng = Learner(Settings(hidden=16, target_interval=5, **settings), 4, 2), np.random.default_rng(0)
+    learner, rng = (
+        Learner(Settings(hidden=16, target_interval=5, **settings), 4, 2),
+        np.random.default_rng(0),
+    )
     for update in range(updates):
         lesson = learner.study(replay.batch(replay.draw(32, rng), horizon), crash_value=-1.0)
-        learner.update([lesson], 0.05 * (1 - update / updates))
+        learner.step(lesson, 0.05 * (1 - update / updates))
+        learner.publish()
     return learner.network(torch.from_numpy(states)).detach()
 
 
-@pytest.mark.parametrize(
-    "settings", [{}, {"dueling": True, "layer_norm": True}, {"optimizer": "soap"}], ids=str
-)
+@pytest.mark.parametrize("settings", [{}, {"dueling": True}, {"optimizer": "soap"}], ids=str)
 def test_each_q_learns_its_own_reward(settings):
     moves = [(s, a, s - 2 * a, GOES_ON) for s in range(4) for a in range(2)]
     q = fit(moves, Horizon(1, 0.0), 250, **settings)[FOOD]
@@ -115,6 +117,12 @@ def test_a_truncation_is_not_learned_as_a_death(n_step):
     assert q[:, :2].flatten().tolist() == pytest.approx([10, 1, 10, 1], abs=0.2)
 
 
+def test_advantage_learning_widens_the_gap_and_keeps_the_best_value():
+    moves = [(0, 0, 1.0, FINISHED), (0, 1, 0.8, FINISHED)]
+    q = fit(moves, Horizon(1, 0.9), action_gap=0.75)[FOOD]
+    assert q[:, 0].tolist() == pytest.approx([1.0, 0.2], abs=0.05)
+
+
 def test_the_risk_head_learns_the_discounted_chance_of_dying():
     moves = []
     for action in range(2):
@@ -125,15 +133,19 @@ def test_the_risk_head_learns_the_discounted_chance_of_dying():
 
 
 def test_a_fatal_move_is_learned_without_being_played():
-    moves = [(0, 0, 0, GOES_ON, False, True)]
-    assert fit(moves, Horizon(1, 0.5), 200, mask_fatal=True)[FOOD, 1, 0] == pytest.approx(-1, abs=0.05)
+    moves = [(0, 0, 0, FINISHED, False, True)]
+    assert fit(moves, Horizon(1, 0.5), 200, mask_fatal=True)[FOOD, 1, 0] == pytest.approx(
+        -1, abs=0.05
+    )
     risk = fit(moves, Horizon(1, 0.5), 200, mask_fatal=True, risk_weight=1)[RISK, :, 0].sigmoid()
     assert risk.tolist() == pytest.approx([0, 1], abs=0.05)
 
 
 @pytest.mark.parametrize("games", [1, 16])
 def test_the_target_is_copied_as_often_as_set(games):
-    settings = Settings(games=games, steps=50 * games, learning_starts=0, target_interval=7, batch_size=8)
+    settings = Settings(
+        games=games, steps=51 * games, learning_starts=0, target_interval=7, batch_size=8
+    )
     trainer = Trainer(settings, task_for(settings, Plugin()))
     learner, copied_at = trainer.learner, []
     for _ in trainer.rounds():
@@ -145,7 +157,9 @@ def test_the_target_is_copied_as_often_as_set(games):
 def test_exploration_keeps_to_unmasked_moves_at_the_set_rate():
     worth = np.tile(np.array([[9], [2], [1]], np.float32), 20_000)
     masked = np.tile([True, False, False], (20_000, 1))
-    choice, random = exploration.explore(worth, masked, np.full(20_000, 0.2), 0.0, np.random.default_rng(0))
+    choice, random = exploration.explore(
+        worth, masked, np.full(20_000, 0.2), 0.0, np.random.default_rng(0)
+    )
     assert np.bincount(choice) / 20_000 == pytest.approx([0, 0.9, 0.1], abs=0.01)
     assert (random == (choice == 2)).all()
 

@@ -8,7 +8,19 @@ from dqn_snake.game.observations import OBSERVATIONS
 from dqn_snake.game.simulator import from_positions
 
 # Each size of bitboard, filled to its last row and column, and just past the one below.
-BOARDS = [(3, 3), (4, 4), (5, 7), (8, 6), (16, 3), (4, 16), (17, 4), (5, 32), (33, 3), (64, 4), (3, 64)]
+BOARDS = [
+    (3, 3),
+    (4, 4),
+    (5, 7),
+    (8, 6),
+    (16, 3),
+    (4, 16),
+    (17, 4),
+    (5, 32),
+    (33, 3),
+    (64, 4),
+    (3, 64),
+]
 
 
 @pytest.fixture(scope="module")
@@ -22,11 +34,19 @@ def test_a_mixed_batch_equals_the_slow_version(name, positions):
     observation = OBSERVATIONS[name]
     rows = observation.observe(from_positions(positions))
     for position, row in zip(positions, rows, strict=True):
-        expected = dict.fromkeys(observation.input_names, 0) | getattr(slow_observations, name)(position)
+        expected = dict.fromkeys(observation.input_names, 0) | getattr(slow_observations, name)(
+            position
+        )
         found = dict(zip(observation.input_names, row.tolist(), strict=True))
-        assert found == pytest.approx({k: float(v) for k, v in expected.items()}, abs=2e-5), position
+        assert found == pytest.approx({k: float(v) for k, v in expected.items()}, abs=2e-5), (
+            position
+        )
     assert observation.bounds[0] <= rows.min() <= rows.max() <= observation.bounds[1]
-    unused = [name for name, column in zip(observation.input_names, rows.T, strict=True) if not column.any()]
+    unused = [
+        name
+        for name, column in zip(observation.input_names, rows.T, strict=True)
+        if not column.any()
+    ]
     assert unused in ([], ["flow_right[0,-1]"])  # the neck always flows straight ahead
 
 
@@ -38,5 +58,7 @@ def test_regions_are_the_same_on_a_turned_board(positions):
     regions = OBSERVATIONS["regions"]
     # Of two largest regions, the first in reading order is the one described.
     fixed = ["largest_imbalance" not in name for name in regions.input_names]
-    rows, turned_rows = (regions.observe(from_positions(p)) for p in (positions, list(map(turned, positions))))
+    rows, turned_rows = (
+        regions.observe(from_positions(p)) for p in (positions, list(map(turned, positions)))
+    )
     np.testing.assert_array_equal(rows[:, fixed], turned_rows[:, fixed])

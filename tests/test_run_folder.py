@@ -87,7 +87,7 @@ def test_a_run_folder_has_its_files_and_another_seed_other_weights(unbroken, tmp
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_equals_an_unbroken_one(unbroken, tmp_path, monkeypatch, number):
     interrupt_at(monkeypatch, (48, 592, 2512), number)
-    with pytest.raises(KeyboardInterrupt, match="Saved at move 48.*--resume"):
+    with pytest.raises(KeyboardInterrupt, match=r"Saved at move 48.*--resume"):
         train(tmp_path)
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
@@ -99,16 +99,19 @@ def test_an_interrupted_run_equals_an_unbroken_one(unbroken, tmp_path, monkeypat
 # Imports once, then forks a trainer for each line of input, so twenty deaths cost one start-up.
 _FORKER = """
 import os, sys
-import torch._dynamo
 from dqn_snake.cli import main
 from dqn_snake.runs import evaluation, recorder, training
-recorder.CHECKPOINT_SECONDS = recorder.MODEL_SECONDS = 0
 recorder.curves_png = lambda rows, _: b""
 after_round = recorder.Recorder.after_round
 def announce(self):
     recorder.Recorder.after_round = after_round
+    after_round(self)
     print(os.getpid(), flush=True)
-recorder.Recorder.after_round = lambda self: announce(self) or after_round(self)
+stdout, sys.stdout = sys.stdout, sys.stderr
+main(sys.argv[1:])  # loads the kernels
+sys.stdout = stdout
+recorder.CHECKPOINT_SECONDS = recorder.MODEL_SECONDS = 0
+recorder.Recorder.after_round = announce
 for line in sys.stdin:
     if not os.fork():
         os._exit(main(line.rstrip("\\n").split("\\t")))
@@ -117,10 +120,12 @@ for line in sys.stdin:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="forks after importing PyTorch")
-def test_a_run_killed_at_twenty_moments_equals_an_unbroken_one(unbroken, tmp_path):
+def test_a_run_killed_at_twenty_moments_equals_an_unbroken_one(unbroken, tmp_path_factory):
+    tmp_path, warm_up = tmp_path_factory.mktemp("killed"), tmp_path_factory.mktemp("warm-up")
+    first = ["train", *FLAGS, "--steps=160", f"--out={warm_up}"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     rng, command = random.Random(0), ["train", *FLAGS, "--out", str(tmp_path)]
-    with subprocess.Popen([sys.executable, "-c", _FORKER], **pipes) as forker:
+    with subprocess.Popen([sys.executable, "-c", _FORKER, *first], **pipes) as forker:
         for _ in range(20):
             print(*command, sep="\t", file=forker.stdin, flush=True)
             trainer = int(forker.stdout.readline())
@@ -130,7 +135,7 @@ def test_a_run_killed_at_twenty_moments_equals_an_unbroken_one(unbroken, tmp_pat
             moves = [row["moves"] for row in RunFolder(tmp_path).metrics()]
             assert moves == [row["moves"] for row in results(unbroken)[1]][: len(moves)]
             command = ["train", "--resume", str(tmp_path)]
-    assert Checkpoint.read(RunFolder(tmp_path).checkpoint).moves > 0
+    assert Checkpoint.read(RunFolder(tmp_path).checkpoint).moves >= 20 * 16
     training.resume(tmp_path)
     assert results(tmp_path) == results(unbroken)
     assert not list(tmp_path.rglob("*.partial"))
@@ -154,7 +159,7 @@ def test_a_full_disk_stops_the_run_and_it_resumes(unbroken, tmp_path, monkeypatc
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", fsync)
-        with pytest.raises(UserError, match="No space left.*--resume"):
+        with pytest.raises(UserError, match=r"No space left.*--resume"):
             train(tmp_path)
     assert not list(tmp_path.rglob("*.partial"))
     training.resume(tmp_path)
@@ -196,7 +201,7 @@ def test_training_further_keeps_the_earlier_model_and_resumes_too(tmp_path, monk
         train(tmp_path / name, steps=1600)
     folder = RunFolder(tmp_path / "whole")
     first_model, first_rows = folder.model.read_bytes(), folder.metrics()
-    assert b"worker." not in folder.checkpoint.read_bytes()
+    assert b"actor." not in folder.checkpoint.read_bytes()
     with pytest.raises(UserError, match="more than the 1,600 moves"):
         training.resume(folder.path, 800)
 
@@ -216,7 +221,11 @@ def test_training_further_keeps_the_earlier_model_and_resumes_too(tmp_path, monk
 def test_nothing_that_exists_is_overwritten(unbroken, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     before = results(unbroken)
-    cases = {unbroken: "already holds a run", tmp_path: "other files", tmp_path / "notes.txt": "is a file"}
+    cases = {
+        unbroken: "already holds a run",
+        tmp_path: "other files",
+        tmp_path / "notes.txt": "is a file",
+    }
     for out, cause in cases.items():
         with pytest.raises(UserError, match=cause):
             train(out)
@@ -269,7 +278,19 @@ def test_divergence_stops_and_keeps_the_last_good_checkpoint(tmp_path, monkeypat
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["--set", "replay_size=100000000", "--board", "64", "--preset", "classic", "--set", "observation=grid"], "GB of memory"),
+        (
+            [
+                "--set",
+                "replay_size=100000000",
+                "--board",
+                "64",
+                "--preset",
+                "classic",
+                "--set",
+                "observation=grid",
+            ],
+            "GB of memory",
+        ),
         (["--set", "hidden=4096,4096,4096,4096,4096"], "the limit is 50,000,000"),
         (["--set", "gamma"], "KEY=VALUE"),
         (["--preset", "clasic"], "Did you mean 'classic'"),
@@ -289,7 +310,15 @@ def test_a_mistake_exits_2_before_any_folder_is_made(words, cause, tmp_path, mon
 def test_flags_beat_the_file_which_beats_the_preset(tmp_path):
     file, out = tmp_path / "c.toml", tmp_path / "run"
     file.write_text("gamma = 0.5\nseed = 1\ndouble = true\nn_step = 2\n")
-    words = ["--config", str(file), *FLAGS, "--set=n_step=3", "--steps=160", "--seed=2", "--no-double"]
+    words = [
+        "--config",
+        str(file),
+        *FLAGS,
+        "--set=n_step=3",
+        "--steps=160",
+        "--seed=2",
+        "--no-double",
+    ]
     assert main(["train", *words, "--out", str(out)]) == 0
     config = read_toml(out / "config.toml")
     wanted = {"dueling": True, "gamma": 0.5, "seed": 2, "double": False, "n_step": 3, "steps": 160}
@@ -305,7 +334,10 @@ def test_tensorboard_gets_the_metrics(tmp_path):
 
 
 def test_memory_is_level_over_ten_buffer_lengths():
-    settings = resolve("default", {"steps": 600_000, "replay_size": 50_000, "board": 6, "hidden": 8, "batch_size": 64})
+    settings = resolve(
+        "default",
+        {"steps": 600_000, "replay_size": 50_000, "board": 6, "hidden": 8, "batch_size": 64},
+    )
     trainer, used = Trainer(settings, task_for(settings, Plugin())), []
     for _ in trainer.rounds():
         if trainer.moves > 100_000:

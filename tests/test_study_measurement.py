@@ -17,7 +17,7 @@ GAMES, SEED, SCALE = 20, 3, 0.5
 def trained():
     chosen = {"board": "4x4", "observation": "regions", "risk_weight": 1, "risk_gamma": 0.8}
     budget = {"steps": 10_000, "games": 32, "batch_size": 64, "learning_starts": 0}
-    budget |= {"target_interval": 10, "layer_norm": True, "learning_rate": 0.01, "n_step": 4}
+    budget |= {"target_interval": 10, "learning_rate": 0.01, "n_step": 4}
     settings = resolve("classic", chosen, budget, {"reward_scale": SCALE, "reward_move": -0.01})
     trainer = Trainer(settings, task_for(settings, Plugin()))
     for _ in trainer.rounds():

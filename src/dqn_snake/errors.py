@@ -30,5 +30,5 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return import_module(module)
     except ModuleNotFoundError as error:
         raise UserError(
-            f"{error.name} is not installed. In the DQN-Snake folder, run: pip install \".[{extra}]\""
+            f'{error.name} is not installed. In the DQN-Snake folder, run: pip install ".[{extra}]"'
         ) from error

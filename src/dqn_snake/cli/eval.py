@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "agents",
         nargs="+",
         metavar="AGENT",
-        help="a run folder, a model file, champion, cell-tree, cycle, greedy, random or FILE.py:NAME",
+        help="a run folder or model, FILE.py:NAME, champion, cell-tree, cycle, greedy, random",
     )
     add("--board", metavar="WxH", help="default: a trained agent's own, else 16x16")
     add("--games", type=int, metavar="N", help="default: 1,000, or fewer above 16x16")
@@ -30,7 +30,9 @@ def run(arguments: argparse.Namespace) -> None:
     for flag, suffixes in (("record", (".jsonl", ".json")), ("plot", (".png", ".svg"))):
         path = getattr(arguments, flag)
         if path and path.suffix.lower() not in suffixes:  # so that a slip overwrites no model
-            raise UserError(f"--{flag} needs a name that ends in {' or '.join(suffixes)}, not {path}")
+            raise UserError(
+                f"--{flag} needs a name that ends in {' or '.join(suffixes)}, not {path}"
+            )
 
     from dqn_snake.cli.table import results_table
     from dqn_snake.runs.agents import load
@@ -45,7 +47,12 @@ def run(arguments: argparse.Namespace) -> None:
         plot = arguments.plot and files.enter_context(replacing(arguments.plot))
         for agent in agents:
             result = evaluate(
-                agent, arguments.board, arguments.games, arguments.seed, record=record, progress=True
+                agent,
+                arguments.board,
+                arguments.games,
+                arguments.seed,
+                record=record,
+                progress=True,
             )
             results.append(result)
             if arguments.json:

@@ -16,7 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = (
         "settings for --set and --config, with the default preset's values\n"
-        "(the preset comes first, then the file, then flags):\n" + textwrap.indent(settings_help(), "  ")
+        "(the preset comes first, then the file, then flags):\n"
+        + textwrap.indent(settings_help(), "  ")
     )
     add = parser.add_argument
     add("--preset", metavar="P", help=f"{', '.join(PRESETS)} (default: default)")
@@ -46,7 +47,9 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.resume is not None:
         for name in ("preset", "config", "set", "out", *_VALUE_FLAGS, *_SWITCHES):
             if name != "steps" and getattr(arguments, name) is not None:
-                raise UserError(f"--resume keeps the run's settings and folder, so it takes no --{name}")
+                raise UserError(
+                    f"--resume keeps the run's settings and folder, so it takes no --{name}"
+                )
     chosen = _chosen(arguments)
 
     from dqn_snake.cli.table import results_table
@@ -56,10 +59,14 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.resume is not None:
         done = training.resume(arguments.resume, arguments.steps, arguments.plugin)
     else:
-        done = training.start(arguments.preset or "default", chosen, arguments.out, arguments.plugin)
+        done = training.start(
+            arguments.preset or "default", chosen, arguments.out, arguments.plugin
+        )
     settings = done.settings
     if settings.eval_games:
-        result = evaluate(done.agent, games=settings.eval_games, threads=settings.threads, progress=True)
+        result = evaluate(
+            done.agent, games=settings.eval_games, threads=settings.threads, progress=True
+        )
         print(results_table([result]))
     plugin = f' --plugin "{arguments.plugin}"' if settings.observation == "plugin" else ""
     print(f"Next, watch it play: dqn-snake watch {done.folder.quoted}{plugin}")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from dqn_snake.board import Rules
 from dqn_snake.dqn import choices
-from dqn_snake.dqn.hardware import one_torch_thread
+from dqn_snake.dqn.hardware import torch_threads
 from dqn_snake.dqn.network import FOOD, RISK, QNetwork
 from dqn_snake.errors import UserError
 from dqn_snake.game.observations import Observation
@@ -23,7 +23,7 @@ from dqn_snake.game.simulator import Actions, Games
 class Judgement(NamedTuple):
     """What the network thinks, as [game, action] over the four actions."""
 
-    q: NDArray[np.float32]  # what the best move maximises: value + advantage - risk_weight x risk
+    q: NDArray[np.float32]  # what the best move maximises: the food head's Q - risk_weight x risk
     value: NDArray[np.float32] | None  # [game]; these two need a dueling network
     advantage: NDArray[np.float32] | None
     risk: NDArray[np.float32] | None  # the discounted chance of dying
@@ -55,7 +55,7 @@ class DQNAgent(Agent):
     def outputs(self, games: Games) -> torch.Tensor:
         """The network's raw [head, choice, game]."""
         inputs = self.observation.observe(games).reshape(len(games), -1)
-        with torch.no_grad(), one_torch_thread():
+        with torch.no_grad(), torch_threads(1):
             return self.network(torch.from_numpy(inputs))
 
     def choose(self, games: Games) -> Actions:
@@ -78,9 +78,3 @@ class DQNAgent(Agent):
         """[position, action]: what the best move maximises."""
         parts = [self.judge(games).q for games in self._batches(positions)]
         return np.concatenate([np.empty((0, 4), np.float32), *parts])
-
-    def inputs(self, positions: Sequence[Position]) -> NDArray[np.float32]:
-        """[position, input]: what the network is given."""
-        size = self.network.architecture.inputs
-        parts = [self.observation.observe(games) for games in self._batches(positions)]
-        return np.concatenate([np.empty((0, size), np.float32), *(p.reshape(-1, size) for p in parts)])

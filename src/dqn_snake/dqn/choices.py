@@ -41,7 +41,9 @@ def _mark_fatal(games: Games, turned: bool, fatal: NDArray[np.bool_]) -> None:
     for i in range(len(games)):
         game, trapped = games[i], True
         for choice in range(fatal.shape[1]):
-            fatal[i, choice] = rules.crashes(game, TURNS[game.heading, choice] if turned else choice)
+            fatal[i, choice] = rules.crashes(
+                game, TURNS[game.heading, choice] if turned else choice
+            )
             trapped &= fatal[i, choice]
         if trapped:
             for choice in range(fatal.shape[1]):

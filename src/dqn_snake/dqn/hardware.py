@@ -19,7 +19,7 @@ def checked_device(name: str) -> torch.device:
 
 
 def training_dtype(precision: str, device: torch.device) -> torch.dtype:
-    """bfloat16 products are several times faster where the CPU has them, and far slower elsewhere."""
+    """bfloat16 is several times faster where the CPU has it built in, and far slower elsewhere."""
     if precision == "auto":
         built_in = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
         return torch.bfloat16 if built_in else torch.float32
@@ -27,13 +27,13 @@ def training_dtype(precision: str, device: torch.device) -> torch.dtype:
 
 
 @contextmanager
-def one_torch_thread() -> Iterator[None]:
-    """PyTorch's own threads gain little on such small matrices, and fight with ours."""
+def torch_threads(count: int) -> Iterator[None]:
+    """PyTorch's default of one for each core gains little here, and fights with our own threads."""
     before = torch.get_num_threads()
-    if before == 1:
+    if before == count:
         yield
         return
-    torch.set_num_threads(1)
+    torch.set_num_threads(count)
     try:
         yield
     finally:

@@ -28,7 +28,6 @@ class _Note(BaseModel):
     inputs: int = Field(ge=1, le=2**31)
     actions: int = Field(ge=3, le=4)
     hidden: Widths = Field(max_length=8)
-    layer_norm: bool
     dueling: bool
     risk_weight: float = Field(ge=0)
     board: str
@@ -59,12 +58,19 @@ def load_model(path: Path, plugin: Plugin, name: str) -> DQNAgent:
         rules = Rules.of(note.board, note.start_length, note.hunger_limit)
     except ValidationError as error:
         problem = error.errors()[0]
-        raise UserError(f"{path} has damaged metadata: {problem['loc'][0]}: {problem['msg']}") from None
+        raise UserError(
+            f"{path} has damaged metadata: {problem['loc'][0]}: {problem['msg']}"
+        ) from None
     except UserError as error:
         raise UserError(f"{path} has damaged metadata: {error}") from None
     observation = _observation(path, note, plugin)
+    if note.actions != choice_count(observation):
+        raise UserError(
+            f"{path} is at odds with its own metadata: "
+            f"{note.actions} actions do not suit {observation.name}"
+        )
     architecture = Architecture(
-        note.inputs, choice_count(observation), note.hidden, note.layer_norm, note.dueling, note.risk_weight
+        note.inputs, note.actions, note.hidden, note.dueling, note.risk_weight
     )
     with torch.device("meta"):  # no memory is spent on what the metadata merely claims
         network = QNetwork(architecture)
@@ -77,7 +83,9 @@ def load_model(path: Path, plugin: Plugin, name: str) -> DQNAgent:
         if not weights[key].isfinite().all():
             raise UserError(f"{path} is damaged: {key} holds NaN or an infinity")
     network.load_state_dict(weights, assign=True)
-    agent = DQNAgent(network.eval().requires_grad_(False), observation, rules, note.moves_trained, name)
+    agent = DQNAgent(
+        network.eval().requires_grad_(False), observation, rules, note.moves_trained, name
+    )
     agent.check(rules)
     return agent
 
@@ -97,7 +105,9 @@ def _observation(path: Path, note: _Note, plugin: Plugin) -> Observation:
     elif note.observation in OBSERVATIONS:
         observation = OBSERVATIONS[note.observation]
     else:
-        raise UserError(f"{path} needs the observation {note.observation!r}, which this release lacks")
+        raise UserError(
+            f"{path} needs the observation {note.observation!r}, which this release lacks"
+        )
     if observation.version != note.observation_version:
         raise UserError(
             f"{path} needs version {note.observation_version} of the {observation.name} "

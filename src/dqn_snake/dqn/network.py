@@ -1,6 +1,7 @@
 """The Q-network: a multilayer perceptron with one or two heads."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +14,6 @@ class Architecture:
     inputs: int
     actions: int
     hidden: tuple[int, ...]
-    layer_norm: bool = False
     dueling: bool = False
     risk_weight: float = 0.0
 
@@ -29,7 +29,7 @@ class Architecture:
     def weights(self) -> int:
         """The multiplications in one forward pass."""
         widths = (self.inputs, *self.hidden, self.outputs)
-        return sum(a * b for a, b in zip(widths, widths[1:], strict=False))
+        return sum(a * b for a, b in pairwise(widths))
 
 
 def dueling(value: Tensor, advantage: Tensor) -> Tensor:
@@ -50,10 +50,7 @@ class QNetwork(nn.Module):
         layers: list[nn.Module] = []
         width = architecture.inputs
         for next_width in architecture.hidden:
-            layers.append(nn.Linear(width, next_width))
-            if architecture.layer_norm:
-                layers.append(nn.LayerNorm(next_width))
-            layers.append(nn.ReLU(inplace=True))
+            layers += [nn.Linear(width, next_width), nn.ReLU(inplace=True)]
             width = next_width
         self.trunk = nn.Sequential(*layers)
         self.output = nn.Linear(width, architecture.outputs)
@@ -74,7 +71,5 @@ class QNetwork(nn.Module):
         return outputs[FOOD]
 
     def with_precision(self, dtype: torch.dtype) -> "QNetwork":
-        for layer in self.trunk:
-            if isinstance(layer, nn.Linear):
-                layer.to(dtype)
+        self.trunk.to(dtype)
         return self

@@ -20,8 +20,7 @@ from dqn_snake.game.compiled import kernel
 GOES_ON, DIED, FINISHED, ABANDONED = range(4)
 
 _MOVE = np.dtype(
-    [("reward", np.float32), ("action", np.int8), ("ending", np.int8), ("random", np.bool_),
-     ("ate", np.bool_), ("value", np.float32), ("taken", np.float32), ("risk", np.float32), ("luck", np.float32)],
+    [("reward", np.float32), ("action", np.int8), ("ending", np.int8), ("random", np.bool_)],
     align=True,
 )
 _SMALLEST_ERROR = 1e-4  # so that every move can still be drawn
@@ -32,9 +31,6 @@ class Horizon(NamedTuple):
     gamma: float
     risk_gamma: float = 1.0
     reward_scale: float = 1.0
-    trace: float = 1.0
-    luck: float = 0.0
-    regret: float = 0.0
 
 
 class Batch(NamedTuple):
@@ -66,7 +62,9 @@ class Replay:
         priority_exponent: float | None = None,
     ) -> None:
         self.slots, self.depth = slots, size // slots
-        self.inputs = torch.zeros(self.depth, slots, inputs, dtype=dtype)
+        # NumPy asks the system for huge pages, which makes drawing scattered rows quicker.
+        memory = np.zeros((self.depth, slots, inputs * dtype.itemsize), np.uint8)
+        self.inputs = torch.from_numpy(memory).view(dtype)
         self.fatal = np.zeros((self.depth, slots, actions), np.bool_)
         self.moves = np.zeros((slots, self.depth), _MOVE)  # a return reads one slot's run of moves
         self.time = 0  # of the newest state, which has no move yet
@@ -84,14 +82,12 @@ class Replay:
         return self.inputs[row], self.fatal[row]
 
     def add_move(
-        self, action: ArrayLike, reward: ArrayLike, ending: ArrayLike, random: ArrayLike = False, **x
+        self, action: ArrayLike, reward: ArrayLike, ending: ArrayLike, random: ArrayLike = False
     ) -> None:
         """`random` marks exploring moves, which an earlier move's return must not run through."""
         moves = self.moves[:, self.time % self.depth]
         moves["action"], moves["reward"] = action, reward
         moves["ending"], moves["random"] = ending, random
-        for k, v in x.items():
-            moves[k] = v
         if self.priority_exponent is not None:
             self._set_row_priorities(self.time, self.top_priority * (moves["ending"] != ABANDONED))
             self._set_row_priorities(self.time + 1, np.zeros(self.slots))
@@ -105,7 +101,9 @@ class Replay:
         """Entries to learn from, each as row x slots + slot."""
         if self.priority_exponent is not None:
             entries = np.empty(count, np.int64)
-            priorities.draw(self.tree, (np.arange(count) + generator.random(count)) / count, entries)
+            priorities.draw(
+                self.tree, (np.arange(count) + generator.random(count)) / count, entries
+            )
             return entries
         oldest = max(self.time - self.depth + 1, 0)
         entries = generator.integers(oldest * self.slots, self.time * self.slots, count)
@@ -117,7 +115,9 @@ class Replay:
         reward, discount = np.empty((2, 2, count), np.float32)
         weight = np.ones(count, np.float32)
         newest = self.time % self.depth
-        _sum_returns(self.moves, newest, entries, horizon, action, reward, discount, following, weight)
+        _sum_returns(
+            self.moves, newest, entries, horizon, action, reward, discount, following, weight
+        )
         if self.priority_exponent is not None:
             odds = priorities.priorities_of(self.tree, entries)
             weight *= (odds.min() / odds) ** importance
@@ -136,7 +136,9 @@ class Replay:
     def report_errors(self, entries: NDArray[np.int64], errors: Tensor) -> None:
         if self.priority_exponent is not None:
             odds = (errors.cpu().numpy().astype(float) + _SMALLEST_ERROR) ** self.priority_exponent
-            priorities.set_priorities(self.tree, entries, odds)
+            # A move that has been overwritten since it was drawn must stay out of the draw.
+            kept = priorities.priorities_of(self.tree, entries) > 0
+            priorities.set_priorities(self.tree, entries, odds * kept)
             self.top_priority = max(self.top_priority, float(odds.max()))
 
 
@@ -160,19 +162,13 @@ def _sum_returns(
         if move.ending == ABANDONED:
             weight[i] = 0
         earned, died, food_discount, risk_discount = 0.0, 0.0, 1.0, 1.0
-        for k in range(horizon.n_step):
-            if k > 0:
-                earned += food_discount * (1 - horizon.trace) * move.value
-                food_discount *= horizon.trace
-                earned += food_discount * horizon.regret * (move.value - move.taken)
-            earned += food_discount * (move.reward * horizon.reward_scale - move.luck)
+        for _ in range(horizon.n_step):
+            earned += food_discount * move.reward * horizon.reward_scale
             row = row + 1 if row + 1 < depth else 0
             if move.ending != GOES_ON:
                 died += risk_discount * (move.ending == DIED)
                 food_discount = risk_discount = 0.0
                 break
-            if k > 0 and move.ate and row != newest:
-                earned -= food_discount * horizon.luck * (move.reward * horizon.reward_scale + horizon.gamma * moves[slot, row].value - move.taken)
             food_discount *= horizon.gamma
             risk_discount *= horizon.risk_gamma
             move = moves[slot, row]

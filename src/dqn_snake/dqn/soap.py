@@ -52,7 +52,11 @@ class Soap(torch.optim.Optimizer):
 
 
 def _first_state(weight: Tensor) -> dict[str, Tensor]:
-    state = {"step": torch.zeros(()), "mean": torch.zeros_like(weight), "squares": torch.zeros_like(weight)}
+    state = {
+        "step": torch.zeros(()),
+        "mean": torch.zeros_like(weight),
+        "squares": torch.zeros_like(weight),
+    }
     for side, size in zip(_SIDES, weight.shape, strict=True):
         state[f"{side}_covariance"] = weight.new_zeros(size, size)
         state[f"{side}_basis"] = torch.eye(size, device=weight.device)
@@ -63,10 +67,14 @@ def _refresh_basis(state: dict[str, Tensor], axis: int) -> None:
     """One step of the power method, which follows the eigenvectors as they drift."""
     covariance, old = state[f"{_SIDES[axis]}_covariance"], state[f"{_SIDES[axis]}_basis"]
     # A little of the old basis keeps the directions that no gradient has touched.
-    stretched = torch.addmm(old, covariance / (covariance.diagonal().mean() + 1e-30), old, beta=1e-6)
+    stretched = torch.addmm(
+        old, covariance / (covariance.diagonal().mean() + 1e-30), old, beta=1e-6
+    )
     order = (old * stretched).sum(dim=0).argsort(descending=True, stable=True)
     new = torch.linalg.qr(stretched[:, order]).Q.contiguous()
     change = old.T @ new
     state[f"{_SIDES[axis]}_basis"] = new
     state["mean"] = state["mean"] @ change if axis else change.T @ state["mean"]
-    state["squares"] = state["squares"] @ change.square() if axis else change.square().T @ state["squares"]
+    state["squares"] = (
+        state["squares"] @ change.square() if axis else change.square().T @ state["squares"]
+    )

@@ -25,3 +25,12 @@ def td_target(
     the last term max Q'(s', .). In Double DQN the online network chooses.
     """
     return reward + discount * at_action(next_q, best_action(chooser, fatal))
+
+
+def widen_gap(y: Tensor, q: Tensor, best_q: Tensor, alpha: float) -> Tensor:
+    """Advantage learning: y + alpha (Q(s, a) - Q(s, best move)).
+
+    The best move keeps its value, and the others end up 1 / (1 - alpha) times as far from it. One
+    wasted move costs 0.3% of Q, which the network's own error would otherwise drown.
+    """
+    return y + alpha * (q - best_q)

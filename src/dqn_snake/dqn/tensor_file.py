@@ -14,10 +14,14 @@ from dqn_snake.errors import UserError
 _KEY = "dqn_snake"
 
 
-def encode(kind: str, version: int, tensors: Mapping[str, Tensor], note: Mapping[str, Any]) -> bytes:
+def encode(
+    kind: str, version: int, tensors: Mapping[str, Tensor], note: Mapping[str, Any]
+) -> bytes:
     """Tensors are stored from the CPU, so the file opens on any machine."""
     plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-    return safetensors.torch.save(plain, {_KEY: json.dumps({"kind": kind, "format": version, **note})})
+    return safetensors.torch.save(
+        plain, {_KEY: json.dumps({"kind": kind, "format": version, **note})}
+    )
 
 
 def read(path: Path, kind: str, version: int) -> tuple[dict[str, Tensor], dict[str, Any]]:

@@ -12,15 +12,17 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
 from dqn_snake.game.compiled import inline
 
 Cells: TypeAlias = Any  # a bitboard
 SIDES = (16, 32, 64)
+# Numba's own annotation counts the typing context as an argument that callers pass.
+intrinsic: Callable[..., Any] = extending.intrinsic
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
 

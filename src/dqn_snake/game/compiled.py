@@ -31,5 +31,5 @@ def kernel(function: F) -> F:
 
 def inline(function: F) -> F:
     """Compile a helper that only kernels call."""
-    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    wrappers: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(F, numba.njit(forceinline=True, **wrappers, **_OPTIONS)(function))

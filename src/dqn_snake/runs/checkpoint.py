@@ -11,11 +11,11 @@ from torch import Tensor
 
 from dqn_snake.dqn import tensor_file
 from dqn_snake.errors import UserError
+from dqn_snake.runs.actor import Actor
 from dqn_snake.runs.folder import Row
 from dqn_snake.runs.tally import Tally
 from dqn_snake.runs.task import Task
 from dqn_snake.runs.trainer import Trainer
-from dqn_snake.runs.worker import Worker
 from dqn_snake.settings import Settings, validated
 
 CHECKPOINT_FORMAT = 1
@@ -35,9 +35,8 @@ def encode_checkpoint(trainer: Trainer, history: History) -> bytes:
     for name, weight in learner.network.named_parameters():
         for optimizer in learner.optimizers:
             tensors |= _prefixed(f"optimizer.{name}", optimizer.state.get(weight, {}))
-    workers = [] if trainer.finished else trainer.workers
-    for index, worker in enumerate(workers):
-        tensors |= _prefixed(f"worker.{index}", _arrays_of(worker))
+    if not trainer.finished:
+        tensors |= _prefixed("actor", _arrays_of(trainer.actor))
     note = {
         "settings": trainer.settings.model_dump(),
         "observation": [trainer.task.observation.version, trainer.task.inputs],
@@ -45,7 +44,7 @@ def encode_checkpoint(trainer: Trainer, history: History) -> bytes:
         "first_move": trainer.schedule.first_move,
         "updates": learner.updates,
         "history": asdict(history),
-        "workers": [_numbers_of(worker) for worker in workers],
+        "actor": None if trainer.finished else _numbers_of(trainer.actor),
     }
     return tensor_file.encode("checkpoint", CHECKPOINT_FORMAT, tensors, note)
 
@@ -100,13 +99,14 @@ class Checkpoint:
         names = {weight: name for name, weight in learner.network.named_parameters()}
         for optimizer in learner.optimizers:
             weights = optimizer.param_groups[0]["params"]
-            states = {i: self._under(f"optimizer.{names[weight]}") for i, weight in enumerate(weights)}
+            states = {
+                i: self._under(f"optimizer.{names[weight]}") for i, weight in enumerate(weights)
+            }
             optimizer.load_state_dict(optimizer.state_dict() | {"state": states})
-        for index, numbers in enumerate(self._note["workers"]):
-            worker, stored = trainer.workers[index], self._under(f"worker.{index}")
-            _set_numbers(worker, numbers)
-            for name, array in _arrays_of(worker).items():
-                array.copy_(stored[name])
+        if not self.finished:
+            _set_numbers(trainer.actor, self._note["actor"])
+            for name, array in _arrays_of(trainer.actor).items():
+                array.copy_(self._tensors[f"actor.{name}"])
 
     def _under(self, prefix: str) -> dict[str, Tensor]:
         start = f"{prefix}."
@@ -117,13 +117,13 @@ def _prefixed(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
     return {f"{prefix}.{name}": tensor for name, tensor in tensors.items()}
 
 
-def _arrays_of(worker: Worker) -> dict[str, Tensor]:
-    """Views of the worker's own memory, for saving from and for loading into."""
-    replay = worker.replay
+def _arrays_of(actor: Actor) -> dict[str, Tensor]:
+    """Views of the actor's own memory, for saving from and for loading into."""
+    replay = actor.replay
     arrays: dict[str, NDArray | None] = {
-        "games": worker.games,
-        "earlier": worker.earlier,
-        "rewound": worker.rewound,
+        "games": actor.games,
+        "bookmarks": actor.bookmarks,
+        "rewound": actor.rewound,
         "fatal": replay.fatal,
         "moves": replay.moves,
         "priorities": replay.tree,
@@ -132,19 +132,19 @@ def _arrays_of(worker: Worker) -> dict[str, Tensor]:
     return views | {"inputs": replay.inputs[: replay.time + 1]}
 
 
-def _numbers_of(worker: Worker) -> dict[str, Any]:
+def _numbers_of(actor: Actor) -> dict[str, Any]:
     return {
-        "generator": worker.generator.bit_generator.state,
-        "next_number": worker.next_number,
-        "crash_reward": worker.crash_reward,
-        "tally": asdict(worker.tally),
-        "time": worker.replay.time,
-        "top_priority": worker.replay.top_priority,
+        "generator": actor.generator.bit_generator.state,
+        "next_number": actor.next_number,
+        "crash_reward": actor.crash_reward,
+        "tally": asdict(actor.tally),
+        "time": actor.replay.time,
+        "top_priority": actor.replay.top_priority,
     }
 
 
-def _set_numbers(worker: Worker, numbers: dict[str, Any]) -> None:
-    worker.generator.bit_generator.state = numbers["generator"]
-    worker.next_number, worker.crash_reward = numbers["next_number"], numbers["crash_reward"]
-    worker.tally = Tally(**numbers["tally"])
-    worker.replay.time, worker.replay.top_priority = numbers["time"], numbers["top_priority"]
+def _set_numbers(actor: Actor, numbers: dict[str, Any]) -> None:
+    actor.generator.bit_generator.state = numbers["generator"]
+    actor.next_number, actor.crash_reward = numbers["next_number"], numbers["crash_reward"]
+    actor.tally = Tally(**numbers["tally"])
+    actor.replay.time, actor.replay.top_priority = numbers["time"], numbers["top_priority"]

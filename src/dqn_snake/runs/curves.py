@@ -21,7 +21,9 @@ def curves_png(rows: Sequence[Row], board: str) -> bytes:
     figure.subplots_adjust(0.08, 0.1, 0.97, 0.88, 0.22, 0.25)
     panels = figure.subplots(2, 2, sharex=True)
     for axes, (column, title) in zip(panels.flat, _PANELS.items(), strict=True):
-        points = [((row["moves"] or 0) / 1e6, row[column]) for row in rows if row[column] is not None]
+        points = [
+            ((row["moves"] or 0) / 1e6, row[column]) for row in rows if row[column] is not None
+        ]
         axes.set_title(title, loc="left", fontsize=10)
         axes.grid(alpha=0.3)
         if points:

@@ -59,7 +59,13 @@ def evaluate(
             record = stack.enter_context(replacing(Path(record)))
         bar = stack.enter_context(Progress(f"Evaluating {player.name}", games, shown=progress))
         batches = _batches(
-            player, rules, int(seed), games, bool(record), threads, lambda: bar.reach(evaluation.games)
+            player,
+            rules,
+            int(seed),
+            games,
+            bool(record),
+            threads,
+            lambda: bar.reach(evaluation.games),
         )
         for played in stack.enter_context(closing(batches)):
             evaluation.add(played)
@@ -79,7 +85,9 @@ def _batches(
 ) -> Generator[Played, None, None]:
     """The games in order, with only a few batches in hand at a time."""
     stop = threading.Event()
-    parts = (range(games)[first : first + GAMES_AT_ONCE] for first in range(0, games, GAMES_AT_ONCE))
+    parts = (
+        range(games)[first : first + GAMES_AT_ONCE] for first in range(0, games, GAMES_AT_ONCE)
+    )
     if not agent.thread_safe:  # the user's code stays on the user's thread
         for numbers in parts:
             yield play(agent, rules, seed, numbers, recording, show_life)
@@ -99,7 +107,9 @@ def _batches(
     with ThreadPoolExecutor(threads) as pool:
         try:
             for numbers in parts:
-                running.append(pool.submit(play, agent, rules, seed, numbers, recording, check_stop))
+                running.append(
+                    pool.submit(play, agent, rules, seed, numbers, recording, check_stop)
+                )
                 if len(running) > threads:
                     yield result(running.popleft())
             while running:

@@ -21,10 +21,17 @@ def check_feasible(settings: Settings, task: Task) -> None:
         import_extra("tensorboard", "tensorboard")
     weights = architecture_for(settings, task.inputs, choice_count(task.observation)).weights
     if weights > MAX_WEIGHTS:
-        raise UserError(f"hidden gives a network of {weights:,} weights; the limit is {MAX_WEIGHTS:,}")
+        raise UserError(
+            f"hidden gives a network of {weights:,} weights; the limit is {MAX_WEIGHTS:,}"
+        )
     parts = {
-        "replay_size": settings.replay_size * (task.inputs * dtype.itemsize + 44) * _CHECKPOINT_COPIES,
-        "games": settings.games * GAME.itemsize * (3 if settings.rewind else 1) * _CHECKPOINT_COPIES,
+        "replay_size": settings.replay_size
+        * (task.inputs * dtype.itemsize + 44)
+        * _CHECKPOINT_COPIES,
+        "games": settings.games
+        * GAME.itemsize
+        * (3 if settings.rewind else 1)
+        * _CHECKPOINT_COPIES,
         "hidden": weights * 4 * (4 * _CHECKPOINT_COPIES + settings.threads),
         "batch_size": settings.batch_size * 4 * (2 * task.inputs + 4 * sum(settings.hidden)),
     }

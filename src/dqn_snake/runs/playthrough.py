@@ -27,7 +27,12 @@ class Played:
 
 
 def play(
-    agent: Agent, rules: Rules, seed: int, numbers: range, recording: bool, each_move: Callable[[], None]
+    agent: Agent,
+    rules: Rules,
+    seed: int,
+    numbers: range,
+    recording: bool,
+    each_move: Callable[[], None],
 ) -> Played:
     """`each_move` lets the caller show progress, or stop the games by raising."""
     games = simulator.new_games(rules, seed, numbers)
@@ -53,7 +58,9 @@ def play(
             letters += row.tobytes()
         for place in games["outcome"].nonzero()[0][::-1]:
             game, index = games[place], live[place]
-            scores[index], moves[index], outcomes[index] = game[["score", "moves", "outcome"]].item()
+            scores[index], moves[index], outcomes[index] = game[
+                ["score", "moves", "outcome"]
+            ].item()
             games[place], live[place] = games[-1], live[-1]
             games, live = games[:-1], live[:-1]
 

@@ -41,7 +41,9 @@ def wilson_interval(successes: int, trials: int) -> Interval:
     z2 = float(ndtri(0.975)) ** 2
 
     def lower(k: int) -> float:
-        return max((k + z2 / 2 - math.sqrt(z2 * (k * (trials - k) / trials + z2 / 4))) / (trials + z2), 0.0)
+        return max(
+            (k + z2 / 2 - math.sqrt(z2 * (k * (trials - k) / trials + z2 / 4))) / (trials + z2), 0.0
+        )
 
     return lower(successes), 1 - lower(trials - successes)
 
@@ -60,7 +62,9 @@ class Evaluation:
         self._winning_moves.add(played.moves[played.outcomes == WON])
         first = self.rules.start_length
         for code, name in OUTCOMES.items():
-            np.add.at(self.endings_by_length[name], first + played.scores[played.outcomes == code], 1)
+            np.add.at(
+                self.endings_by_length[name], first + played.scores[played.outcomes == code], 1
+            )
         eaten = played.eaten_at[:, 1:] > 0
         self.foods_by_length[first:-1] += eaten.sum(axis=0)
         self.moves_by_length[first:-1] += (np.diff(played.eaten_at) * eaten).sum(axis=0)

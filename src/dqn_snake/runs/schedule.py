@@ -42,19 +42,18 @@ class Schedule:
             epsilon=s.epsilon_end + first_epsilon * (1 - _ramp(progress, s.epsilon_share)),
             importance=s.importance_start + (1 - s.importance_start) * progress,
             horizon=Horizon(
-                n_step=max(1, round(s.n_step * reach ** s.x.get("np", 0))),
+                n_step=s.n_step,
                 gamma=max(0.0, 1 - (1 - s.gamma) / reach),
                 risk_gamma=s.risk_gamma,
                 # A shorter horizon sums fewer rewards; this keeps Q the same size throughout.
                 reward_scale=s.reward_scale / reach,
-                trace=float(s.x.get("trace", 1)), luck=float(s.x.get("luck", 0)), regret=float(s.x.get("regret", 0)),
             ),
             grown=grown,
         )
 
 
 def scaled_rules(settings: Settings, scale: float) -> Rules:
-    """The rules on a board of `scale` times the sides. Odd sides stay odd and even ones even."""
+    """A training game's rules, with `scale` times the sides. Odd sides stay odd, even ones even."""
 
     def side(full: int, least: int) -> int:
         scaled = full + 2 * round(full * (scale - 1) / 2)

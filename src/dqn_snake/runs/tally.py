@@ -1,6 +1,6 @@
 """Running sums behind a row of metrics."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from numpy.typing import NDArray
 
@@ -26,9 +26,6 @@ class Tally:
     def add_loss(self, loss: float) -> None:
         self.updates += 1
         self.loss += loss
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
     def means(self) -> dict[str, float | None]:
         def mean(total: float, count: int) -> float | None:

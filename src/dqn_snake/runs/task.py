@@ -34,6 +34,8 @@ def task_for(settings: Settings, plugin: Plugin) -> Task:
     step = plugin.step or Rewards(
         settings.reward_food, settings.reward_death, settings.reward_win, settings.reward_move
     )
-    for scale in {*settings.board_scales, *settings.first_board_scales} if plugin.observation else ():
+    for scale in (
+        {*settings.board_scales, *settings.first_board_scales} if plugin.observation else ()
+    ):
         observation.shape(scaled_rules(settings, scale).board)  # it refuses to change its size
     return Task(observation, step, math.prod(observation.shape(settings.rules.board)))

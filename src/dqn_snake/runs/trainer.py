@@ -1,20 +1,26 @@
 """The training loop itself, with no files or display."""
 
-import math
 import copy
+import math
 from collections.abc import Generator
 from functools import partial
 
-from dqn_snake.dqn.choices import choice_count
+import numpy as np
+from numpy.typing import NDArray
+
 from dqn_snake.dqn.agent import DQNAgent
-from dqn_snake.dqn.learner import Learner
+from dqn_snake.dqn.choices import choice_count
+from dqn_snake.dqn.learner import Learner, Lesson
+from dqn_snake.dqn.replay import Batch, Replay
 from dqn_snake.errors import UserError
-from dqn_snake.runs.crew import Crew
-from dqn_snake.runs.schedule import Schedule
+from dqn_snake.runs.actor import Actor
+from dqn_snake.runs.schedule import Moment, Schedule
 from dqn_snake.runs.tally import Tally
 from dqn_snake.runs.task import Task
-from dqn_snake.runs.worker import Worker
+from dqn_snake.runs.threads import side_by_side
 from dqn_snake.settings import Settings
+
+Drawn = tuple[NDArray[np.int64], Batch]  # the replay buffer's entries, and the batch made of them
 
 
 class Diverged(UserError):
@@ -26,36 +32,65 @@ class Trainer:
         self.settings, self.task = settings, task
         self.schedule = Schedule(settings, first_move)
         self.moves = first_move
-        self.learner = Learner(settings, task.inputs, choice_count(task.observation))
-        first = self.schedule.at(first_move)
-        self.workers = [
-            Worker(settings, task, self.learner, index, first, first_move)
-            for index in range(settings.threads)
-        ]
+        actions = choice_count(task.observation)
+        self.learner = Learner(settings, task.inputs, actions)
+        exponent = settings.priority_exponent if settings.prioritized else None
+        self.replay = Replay(
+            settings.replay_size, settings.games, task.inputs, actions, self.learner.dtype, exponent
+        )
+        now = self.schedule.at(first_move)
+        self.actor = Actor(settings, task, self.learner, self.replay, now, first_move)
 
     @property
     def finished(self) -> bool:
         return self.moves >= self.settings.steps
 
     def rounds(self) -> Generator[None, None, None]:
-        """Train to the end, pausing after each round: one move in every game, then one update.
+        """Train to the end, pausing after each round: one move in every game, and one update.
 
-        Threads meet at fixed points and their gradients are added in a fixed order, so a run repeats
-        exactly. During a pause nothing is in flight, and the whole state can be saved.
+        Jobs that run side by side never touch what the other writes, so a run repeats exactly.
+        During a pause nothing is in flight, and the whole state can be saved.
         """
-        with Crew(self.settings.threads) as crew:
+        settings = self.settings
+        with side_by_side(settings.threads) as both:
+            drawn = self._draw()
             while not self.finished:
                 now = self.schedule.at(self.moves)
-                moves = self.moves + self.settings.games
-                if moves - self.schedule.first_move < self.settings.learning_starts:
-                    crew.map(partial(Worker.play, now=now), self.workers)
+                self.moves += settings.games
+                if drawn is None:
+                    _, drawn = both(lambda: None, partial(self._play, now))
                 else:
-                    lessons = crew.map(partial(Worker.play_and_study, now=now), self.workers)
-                    if not all(math.isfinite(lesson.loss) for lesson in lessons):
-                        raise Diverged(f"training diverged at move {moves:,}: the loss is not finite")
-                    self.learner.update(lessons, now.learning_rate, crew.map)
-                self.moves = moves
+                    entries, batch = drawn
+                    learn = partial(self._learn, batch, now, self.actor.crash_reward)
+                    lesson, drawn = both(learn, partial(self._play, now))
+                    self.learner.publish()
+                    self.actor.tally.add_loss(lesson.loss)
+                    if settings.prioritized:  # the next batch has to wait for the new priorities
+                        self.replay.report_errors(entries, lesson.errors)
+                        drawn = self._draw()
                 yield
+
+    def _play(self, now: Moment) -> Drawn | None:
+        self.actor.play(now)
+        return self._draw()
+
+    def _learn(self, batch: Batch, now: Moment, crash_reward: float) -> Lesson:
+        lesson = self.learner.study(batch, crash_reward * self.settings.reward_scale)
+        if not math.isfinite(lesson.loss):
+            raise Diverged(f"training diverged at move {self.moves:,}: the loss is not finite")
+        self.learner.step(lesson, now.learning_rate)
+        return lesson
+
+    def _draw(self) -> Drawn | None:
+        """The next round's batch, once learning has begun. Drawing it again gives the same."""
+        settings = self.settings
+        if self.moves - self.schedule.first_move < max(settings.learning_starts, 1):
+            return None
+        now = self.schedule.at(self.moves)
+        entries = self.replay.draw(
+            settings.batch_size, np.random.default_rng([settings.seed, self.moves, 1])
+        )
+        return entries, self.replay.batch(entries, now.horizon, now.importance)
 
     def check_finite(self) -> None:
         if not all(weight.isfinite().all() for weight in self.learner.network.parameters()):
@@ -67,7 +102,5 @@ class Trainer:
         return DQNAgent(network, self.task.observation, self.settings.rules, self.moves, name)
 
     def take_tally(self) -> Tally:
-        total = Tally()
-        for worker in self.workers:
-            total, worker.tally = total + worker.tally, Tally()
-        return total
+        tally, self.actor.tally = self.actor.tally, Tally()
+        return tally

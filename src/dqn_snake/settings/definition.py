@@ -5,7 +5,15 @@ The defaults here are the textbook agent's; `presets` says how the others differ
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from dqn_snake.board import MAX_HUNGER_LIMIT, MAX_SEED, MAX_SIDE, Board, Rules
 
@@ -33,12 +41,15 @@ class Settings(BaseModel):
     # The run
     seed: int = _setting(0, "Seeds the weights, exploration and food.", ge=0, le=MAX_SEED)
     steps: int = _setting(6_000_000, "Game moves to train for.", ge=1, le=10**12)
-    threads: int = _setting(1, "Threads; each takes a share of the games and batch.", ge=1, le=64)
+    threads: int = _setting(
+        1, "With 2, one thread plays while one learns; more help only a wide network.", ge=1, le=64
+    )
     device: str = _setting(
         "cpu", "Where the network learns: cpu, cuda or cuda:N.", pattern=r"^(cpu|cuda(:\d+)?)$"
     )
     precision: Literal["auto", "float32", "bfloat16"] = _setting(
-        "float32", "Of the hidden layers in training. auto takes bfloat16 if the CPU has it built in."
+        "float32",
+        "Of the hidden layers in training. auto takes bfloat16 if the CPU has it built in.",
     )
     eval_games: int = _setting(
         200, "Games in the final evaluation; 0 skips it.", ge=0, le=MAX_EVALUATION_GAMES
@@ -59,7 +70,9 @@ class Settings(BaseModel):
     )
     reward_food: float = _setting(1.0, "Reward for eating.", **_REWARD)
     reward_death: float = _setting(-1.0, "Reward for crashing or starving.", **_REWARD)
-    reward_win: float = _setting(1.0, "Reward for filling the board, on top of the food.", **_REWARD)
+    reward_win: float = _setting(
+        1.0, "Reward for filling the board, on top of the food.", **_REWARD
+    )
     reward_move: float = _setting(0.0, "Reward added to every move.", **_REWARD)
     reward_scale: float = _setting(
         1.0, "Multiplies every reward, to keep Q-values near 1.", gt=0, le=1e6
@@ -67,7 +80,6 @@ class Settings(BaseModel):
 
     # The network
     hidden: Widths = _setting((64, 16), "Widths of the hidden layers.", min_length=1, max_length=8)
-    layer_norm: bool = _setting(False, "LayerNorm before each ReLU.")
     dueling: bool = _setting(False, "Split Q into a value and advantages.")
     risk_weight: float = _setting(
         0.0,
@@ -81,6 +93,9 @@ class Settings(BaseModel):
     gamma: float = _setting(0.95, "Discount of the rewards.", **_SHARE)
     risk_gamma: float = _setting(0.997, "Discount of the chance of dying.", **_SHARE)
     n_step: int = _setting(1, "Moves in a return, cut short at a random move.", ge=1, le=1024)
+    action_gap: float = _setting(
+        0.0, "Advantage learning: widens the gaps between moves by 1 / (1 - this).", ge=0, le=0.99
+    )
     target_interval: int = _setting(100, "Updates between copies to the target.", ge=1, le=10**9)
     mask_fatal: bool = _setting(
         False, "In training only: never play a crash by choice, and teach its outcome directly."
@@ -88,7 +103,9 @@ class Settings(BaseModel):
     fatal_weight: float = _setting(0.2, "Weight of that teaching in the loss.", gt=0, le=100)
 
     # Learning
-    games: int = _setting(256, "Games at once. One update follows each move of all.", ge=1, le=16_384)
+    games: int = _setting(
+        256, "Games at once. One update follows each move of all.", ge=1, le=16_384
+    )
     batch_size: int = _setting(512, "Moves in an update.", ge=1, le=65_536)
     replay_size: int = _setting(200_000, "Moves in the replay buffer.", ge=2, le=100_000_000)
     learning_starts: int = _setting(5_000, "Moves before the first update.", ge=0, le=10**9)
@@ -114,7 +131,7 @@ class Settings(BaseModel):
     )
     value_noise: float = _setting(0.0, "Scale of Gumbel noise on the moves' values.", ge=0, le=1e6)
     rewind: float = _setting(
-        0.0, "Chance that a lost game goes on from an earlier position.", ge=0, le=0.95
+        0.0, "Chance that a finished game goes on from a few foods earlier.", ge=0, le=0.95
     )
 
     # Curriculum
@@ -125,13 +142,11 @@ class Settings(BaseModel):
         (1.0,), "The same, at the start of the curriculum.", min_length=1, max_length=64
     )
     first_horizon: float = _setting(
-        1.0, "At the start, 1 / (1 - gamma) and n_step are this share of their values.", gt=0, le=1
+        1.0, "At the start, 1 / (1 - gamma) is this share of its value.", gt=0, le=1
     )
     curriculum_share: float = _setting(
         0.0, "The share of the run over which boards and horizon grow to their values.", **_SHARE
     )
-
-    x: dict[str, Any] = _setting({}, "experiments")
 
     @property
     def rules(self) -> Rules:
@@ -140,16 +155,16 @@ class Settings(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _refuse_true_as_one(cls, value: Any, info: ValidationInfo) -> Any:
-        if isinstance(value, bool) and cls.model_fields[str(info.field_name)].annotation is not bool:
+        if (
+            isinstance(value, bool)
+            and cls.model_fields[str(info.field_name)].annotation is not bool
+        ):
             raise ValueError("this setting is not a switch")
         return value
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         Rules.of(self.board, self.start_length)
-        for name in ("games", "batch_size"):
-            if getattr(self, name) < self.threads:
-                raise ValueError(f"{name} ({getattr(self, name)}) is less than threads ({self.threads})")
         if self.replay_size < (needed := self.games * (self.n_step + 1)):
             raise ValueError(f"replay_size must be at least games x (n_step + 1), {needed:,}")
         if self.learning_starts >= self.steps:
@@ -159,6 +174,6 @@ class Settings(BaseModel):
             )
         if self.observation == "grid" and {*self.board_scales, *self.first_board_scales} != {1}:
             raise ValueError(
-                "the grid observation has one size, so board_scales and first_board_scales must be 1"
+                "the grid observation has one size: board_scales and first_board_scales must be 1"
             )
         return self

@@ -21,7 +21,8 @@ def resolve(preset: str = "default", *layers: Mapping[str, Any]) -> Settings:
     """The preset's settings, overridden by each layer in turn."""
     if preset not in PRESETS:
         raise UserError(
-            f"unknown preset {preset!r}; there are {', '.join(PRESETS)}.{suggestion(preset, PRESETS)}"
+            f"unknown preset {preset!r}; there are {', '.join(PRESETS)}."
+            + suggestion(preset, PRESETS)
         )
     chosen = {key: value for layer in layers for key, value in layer.items()}
     settings = validated(PRESETS[preset] | chosen)
@@ -82,7 +83,8 @@ def read_toml(path: str | Path) -> dict[str, Any]:
         raise UserError(f"{file} is not valid TOML: {error}") from None
     if (found := values.pop("format", CONFIG_FORMAT)) != CONFIG_FORMAT:
         raise UserError(
-            f"{file} has format {found!r}, and this release reads {CONFIG_FORMAT}; upgrade DQN-Snake"
+            f"{file} has format {found!r}, and this release reads {CONFIG_FORMAT}; "
+            "upgrade DQN-Snake"
         )
     return values
 

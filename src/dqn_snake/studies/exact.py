@@ -15,7 +15,7 @@ import torch
 from numpy.typing import NDArray
 
 from dqn_snake.dqn.exploration import explore
-from dqn_snake.dqn.hardware import one_torch_thread
+from dqn_snake.dqn.hardware import torch_threads
 from dqn_snake.dqn.learner import Learner
 from dqn_snake.dqn.network import FOOD
 from dqn_snake.dqn.replay import FINISHED, GOES_ON, Replay
@@ -31,7 +31,6 @@ METHODS = ("Q-learning", "DQN", "Double DQN")
 _POINTS = 25
 _RECIPE = {
     "hidden": (128, 128),
-    "layer_norm": True,
     "games": 64,
     "batch_size": 256,
     "learning_starts": 0,
@@ -82,7 +81,7 @@ def approach(solution: Solution, method: str, settings: Settings) -> dict[int, D
         tables = _tabular(solution.snake, settings)
     else:
         tables = _deep(solution.snake, settings.model_copy(update={"double": method != "DQN"}))
-    with one_torch_thread():
+    with torch_threads(1):
         return {moves: solution.distance(q) for moves, q in tables}
 
 
@@ -123,6 +122,7 @@ def _deep(snake: TinySnake, settings: Settings) -> Iterator[tuple[int, Values]]:
         states[ended] = sampler.starts(int(ended.sum()))
         replay.add_state(inputs[states])
         batch = replay.batch(replay.draw(settings.batch_size, sampler.generator), now.horizon)
-        learner.update([learner.study(batch)], now.learning_rate)
+        learner.step(learner.study(batch), now.learning_rate)
+        learner.publish()
         if moves + games in stops:
             yield moves + games, q(inputs).T.astype(np.float64)

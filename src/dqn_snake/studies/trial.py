@@ -2,7 +2,7 @@
 
 import time
 
-from dqn_snake.dqn.hardware import one_torch_thread
+from dqn_snake.dqn.hardware import torch_threads
 from dqn_snake.dqn.model_file import encode_model
 from dqn_snake.runs.limits import check_feasible
 from dqn_snake.runs.task import task_for
@@ -17,7 +17,7 @@ _CURVE_POINTS = (1, 2, *range(4, 41, 4))
 
 def run_trial(order: Order) -> Trained:
     started, settings = time.perf_counter(), order.settings
-    with order.loaded_plugin() as plugin, one_torch_thread():
+    with order.loaded_plugin() as plugin, torch_threads(1):
         task = task_for(settings, plugin)
         check_feasible(settings, task)
         trainer = Trainer(settings, task)

@@ -41,12 +41,17 @@ FACTS = (
     "sealed_cells",
     "sealed_imbalance",  # their checkerboard imbalances, summed without sign
     "holes",  # regions of one cell
+    # A region with a surplus of one colour cannot be filled until it joins one of the other.
+    "nearest_pair",  # the least Manhattan distance between two such opposite regions
+    "farthest_pair",  # the most that any cell of them is from the opposite kind
     "food_region",  # its cells
     "food_region_touches_tail",
     # The shape of the free space
     "exits",  # free cells beside the head
     "dead_ends",  # free cells with at most one neighbour that is free, the head or the tail
     "narrow_cells",  # free cells in no free 2x2 square
+    "reachable_dead_ends",  # these two again, in the regions beside the head
+    "reachable_narrow_cells",
     "perimeter",
     # A wave that spreads from the head, one cell a move, while the tail retreats
     "trapped",  # it runs out of room before it meets a cell that the body has left
@@ -62,6 +67,7 @@ FACTS = (
     "extra_food_distance",
     "extra_mean_distance",
     "extra_perimeter",
+    "extra_pair_distance",  # nearest plus farthest
 )
 MOVE = np.dtype([(name, np.float32) for name in FACTS])
 # The wave stops here, which bounds its cost on big boards. What it has not met counts as this far.
@@ -92,11 +98,13 @@ def board_after(game: Game, free: Cells, even: Cells, x: int, y: int) -> After:
 
 
 @inline
-def describe_regions(game: Game, after: After, facts: Any) -> None:
+def describe_regions(game: Game, after: After, facts: Any) -> tuple[Cells, int]:
+    """Returns the cells that the head can reach, and the nearest plus the farthest pair."""
     beside_head, beside_tail = neighbours(after.head), neighbours(after.tail)
     reachable = after.head
     regions = holes = largest = largest_imbalance = sealed = sealed_cells = sealed_imbalance = 0
     left = after.free
+    surplus = shortfall = left & ~left
     while left:
         region = flood(first_cell(left), left)
         left &= ~region
@@ -104,6 +112,10 @@ def describe_regions(game: Game, after: After, facts: Any) -> None:
         imbalance = cells - 2 * count(region & after.head_colour)
         regions += 1
         holes += cells == 1
+        if imbalance > 0:
+            surplus |= region
+        elif imbalance < 0:
+            shortfall |= region
         if region & beside_head:
             reachable |= region
             if cells > largest:
@@ -136,10 +148,28 @@ def describe_regions(game: Game, after: After, facts: Any) -> None:
     facts.sealed_cells = log_scale(sealed_cells)
     facts.sealed_imbalance = soft(sealed_imbalance, 2)
     facts.holes = soft(holes, 2)
+    nearest, farthest = _distances_between(surplus, shortfall)
+    facts.nearest_pair, facts.farthest_pair = soft(nearest, 8), soft(farthest, 8)
+    return reachable, nearest + farthest
 
 
 @inline
-def describe_shape(after: After, facts: Any) -> int:
+def _distances_between(these: Cells, those: Cells) -> tuple[int, int]:
+    """The least and the most Manhattan distance from a cell of one set to the other set."""
+    if not these or not those:
+        return 0, 0
+    near_these, near_those = these, those
+    nearest = farthest = 0
+    while (those & ~near_these) | (these & ~near_those):
+        nearest += not near_these & those
+        farthest += 1
+        near_these |= neighbours(near_these)
+        near_those |= neighbours(near_those)
+    return nearest, farthest
+
+
+@inline
+def describe_shape(after: After, reachable: Cells, facts: Any) -> int:
     """Returns the perimeter."""
     free = after.free
     passable = free | after.head | after.tail
@@ -150,8 +180,10 @@ def describe_shape(after: After, facts: Any) -> int:
     tops = corners | east(corners)
     outline = perimeter(free)
     facts.exits = count(neighbours(after.head) & free) / 3
-    facts.dead_ends = soft(count(free & ~two_ways), 3)
-    facts.narrow_cells = soft(count(free & ~(tops | south(tops))), 10)
+    dead_ends, narrow = free & ~two_ways, free & ~(tops | south(tops))
+    facts.dead_ends, facts.narrow_cells = soft(count(dead_ends), 3), soft(count(narrow), 10)
+    facts.reachable_dead_ends = soft(count(dead_ends & reachable), 3)
+    facts.reachable_narrow_cells = soft(count(narrow & reachable), 10)
     facts.perimeter = soft(outline, 4 * np.sqrt(count(free)) + 4) * 4 - 2
     return outline
 
@@ -176,7 +208,10 @@ def describe_wave(game: Game, after: After, facts: Any) -> tuple[int, float]:
         total_distance += unmet
         across, along = to_west | to_east, to_north | to_south
         to_west, to_east = west(to_west | along) & passable, east(to_east | along) & passable
-        to_north, to_south = north(to_north | across) & passable, south(to_south | across) & passable
+        to_north, to_south = (
+            north(to_north | across) & passable,
+            south(to_south | across) & passable,
+        )
         front = to_west | to_east | to_north | to_south
         fresh = front & ~met
         if not fresh:

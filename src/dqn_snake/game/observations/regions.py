@@ -52,6 +52,8 @@ _SCALARS = (
     "free_cells",
     "length",
     "hunger",
+    "hunger_moves",
+    "free_parity",
 )
 _VIEW = np.dtype(
     [
@@ -63,7 +65,7 @@ _VIEW = np.dtype(
         ("food_wait", np.float32, len(FOOD_WINDOW)),
         ("part_perimeter", np.float32, PARTS),
         ("part_exposure", np.float32, PARTS),
-        ("part_union", np.float32, PARTS),
+        ("part_union", np.float32, PARTS - 1),
         *((name, np.float32) for name in _SCALARS),
     ]
 )
@@ -81,7 +83,7 @@ def _input_names() -> Iterator[str]:
     ):
         yield from (f"{name}[{right},{ahead}]" for right, ahead in window)
     for name in ("part_perimeter", "part_exposure", "part_union"):
-        yield from (f"{name}[{part}]" for part in range(PARTS))
+        yield from (f"{name}[{part}]" for part in range(_VIEW[name].shape[0]))
     yield from _SCALARS
     for turn in ("left", "straight", "right"):
         yield from (f"{turn}.{fact}" for fact in after_move.FACTS)
@@ -115,6 +117,7 @@ def _describe_window(
 
 @inline
 def _describe_flow(game: Game, view: Any) -> None:
+    """The way that the body runs, toward the head, in each of its cells nearby."""
     for cell in range(len(NEAR_WINDOW)):
         dx, dy = _turned(game, NEAR_WINDOW[cell, 0], NEAR_WINDOW[cell, 1])
         x, y = game.head_x + dx, game.head_y + dy
@@ -153,10 +156,15 @@ def _describe_places(game: Game, view: Any) -> None:
     view.free_cells = log_scale(cells - game.length)
     view.length = log_scale(game.length)
     view.hunger = game.hunger / game.hunger_limit
+    view.hunger_moves = log_scale(game.hunger)
+    view.free_parity = (cells - game.length) & 1
 
 
 @inline
 def _describe_body(game: Game, empty: Cells, free: Cells, view: Any) -> None:
+    """For each part: its perimeter, its cells beside a free one, and the perimeter of the free
+    space once that part has gone. They tell what shape the free space is about to take.
+    """
     union = free
     for part in range(PARTS):
         cells = empty
@@ -166,12 +174,15 @@ def _describe_body(game: Game, empty: Cells, free: Cells, view: Any) -> None:
         union |= cells
         view.part_perimeter[part] = bitboard.perimeter(cells) / size - 1.5
         view.part_exposure[part] = bitboard.count(bitboard.neighbours(free) & cells) / size
-        view.part_union[part] = bitboard.perimeter(union) / (2 * (game.width + game.height)) - 1
+        if part < PARTS - 1:  # with the last, it would be the whole board
+            view.part_union[part] = bitboard.perimeter(union) / (2 * (game.width + game.height)) - 1
 
 
 @inline
-def _describe_moves(game: Game, free: Cells, even: Cells, moves: NDArray) -> float:
-    best_food, best_mean, best_outline = HORIZON, float(HORIZON), 1 << 20
+def _describe_moves(game: Game, free: Cells, even: Cells, moves: NDArray) -> int:
+    """Returns the distance to the food by the best move."""
+    best_food, best_mean = HORIZON, float(HORIZON)
+    best_outline = best_pairs = 1 << 20
     for turn in range(3):
         heading = rules.TURNS[game.heading, turn]
         x, y = game.head_x + DX[heading], game.head_y + DY[heading]
@@ -179,25 +190,28 @@ def _describe_moves(game: Game, free: Cells, even: Cells, moves: NDArray) -> flo
             continue
         facts, after = moves[turn], after_move.board_after(game, free, even, x, y)
         facts.survives, facts.eats = 1, not after.food
-        after_move.describe_regions(game, after, facts)
-        outline = after_move.describe_shape(after, facts)
+        reachable, pairs = after_move.describe_regions(game, after, facts)
+        outline = after_move.describe_shape(after, reachable, facts)
         food, mean = after_move.describe_wave(game, after, facts)
         # Raw for now: they become differences below, once the best is known.
         facts.extra_food_distance, facts.extra_mean_distance = food, mean
-        facts.extra_perimeter = outline
+        facts.extra_perimeter, facts.extra_pair_distance = outline, pairs
         best_food, best_mean = min(best_food, food), min(best_mean, mean)
-        best_outline = min(best_outline, outline)
+        best_outline, best_pairs = min(best_outline, outline), min(best_pairs, pairs)
     for turn in range(3):
         facts = moves[turn]
         if facts.survives:
             facts.extra_food_distance = soft(facts.extra_food_distance - best_food, 2)
             facts.extra_mean_distance = soft(facts.extra_mean_distance - np.float32(best_mean), 2)
             facts.extra_perimeter = (facts.extra_perimeter - best_outline) / 4
+            facts.extra_pair_distance = soft(facts.extra_pair_distance - best_pairs, 4)
     return best_food + 1
 
 
 @kernel
-def _describe(games: Games, chosen: NDArray, token: NDArray, views: NDArray, moves: NDArray) -> None:
+def _describe(
+    games: Games, chosen: NDArray, token: NDArray, views: NDArray, moves: NDArray
+) -> None:
     empty = bitboard.no_cells(token)
     for i in chosen:
         game, view = games[i], views[i]
