@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 import slow_observations
-from slow_snake import random_position
+from slow_snake import beside, cells_of, random_position
 
 from dqn_snake import Position
 from dqn_snake.game.observations import OBSERVATIONS
-from dqn_snake.game.simulator import from_positions
+from dqn_snake.game.pockets import stranded_cells
+from dqn_snake.game.rewards import Rewards
+from dqn_snake.game.simulator import fatal_actions, from_positions, to_positions
 
 # Each size of bitboard, filled to its last row and column, and just past the one below.
 BOARDS = [
@@ -62,3 +64,17 @@ def test_regions_are_the_same_on_a_turned_board(positions):
         regions.observe(from_positions(p)) for p in (positions, list(map(turned, positions)))
     )
     np.testing.assert_array_equal(rows[:, fixed], turned_rows[:, fixed])
+
+
+def test_stranded_cells_and_their_reward_equal_the_slow_version(positions):
+    games = from_positions(positions)
+    rewards = Rewards(0, 0, 0, 0, stranded=-0.5)(games, fatal_actions(games).argmin(axis=1))
+    counts = []
+    for p, reward in zip(to_positions(games), rewards, strict=True):
+        free = cells_of(p) - set(p.body)
+        regions = {frozenset(slow_observations.connected(cell, free)) for cell in free}
+        pockets = [region for region in regions if not region & set(beside(p.body[-1]))]
+        counts.append(sum(abs(sum((-1) ** sum(cell) for cell in pocket)) for pocket in pockets))
+        assert reward == pytest.approx(-0.5 * min(counts[-1], 6) * len(p.body) / len(cells_of(p)))
+    assert stranded_cells(games).tolist() == counts
+    assert max(counts) > 1

@@ -7,11 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dqn_snake.game import simulator
+from dqn_snake.game.pockets import stranded_cells
 from dqn_snake.game.rules import PLAYING, WON
 from dqn_snake.game.simulator import Actions, Games
 
 # Plays one move in every game, and returns each game's reward.
 RewardedStep = Callable[[Games, Actions], NDArray[np.float32]]
+# More count no extra, so that a tangled snake does not come to prefer death.
+MOST_STRANDED = 6
 
 
 @dataclass(frozen=True)
@@ -22,11 +25,16 @@ class Rewards:
     death: float = -1.0
     win: float = 1.0
     move: float = 0.0
+    stranded: float = (
+        0.0  # on every move, for each stranded cell, times the share of the board filled
+    )
 
     def __call__(self, games: Games, actions: Actions) -> NDArray[np.float32]:
         simulator.step(games, actions)
         by_outcome = np.full(WON + 1, self.death, np.float32)
         by_outcome[PLAYING], by_outcome[WON] = 0, self.win
-        return (by_outcome[games["outcome"]] + self.food * games["ate"] + self.move).astype(
-            np.float32
-        )
+        rewards = by_outcome[games["outcome"]] + self.food * games["ate"] + self.move
+        if self.stranded:
+            fill = games["length"] / (games["width"] * games["height"])
+            rewards += self.stranded * fill * np.minimum(stranded_cells(games), MOST_STRANDED)
+        return rewards.astype(np.float32)

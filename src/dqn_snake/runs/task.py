@@ -32,7 +32,11 @@ def task_for(settings: Settings, plugin: Plugin) -> Task:
             raise UserError(f"{plugin.name} has its own {key}, and this run was begun without it")
     observation = plugin.observation or OBSERVATIONS[settings.observation]
     step = plugin.step or Rewards(
-        settings.reward_food, settings.reward_death, settings.reward_win, settings.reward_move
+        settings.reward_food,
+        settings.reward_death,
+        settings.reward_win,
+        settings.reward_move,
+        settings.reward_stranded,
     )
     for scale in (
         {*settings.board_scales, *settings.first_board_scales} if plugin.observation else ()

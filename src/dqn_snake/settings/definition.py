@@ -74,6 +74,9 @@ class Settings(BaseModel):
         1.0, "Reward for filling the board, on top of the food.", **_REWARD
     )
     reward_move: float = _setting(0.0, "Reward added to every move.", **_REWARD)
+    reward_stranded: float = _setting(
+        0.0, "Reward on every move for each stranded cell, times the board's fill.", **_REWARD
+    )
     reward_scale: float = _setting(
         1.0, "Multiplies every reward, to keep Q-values near 1.", gt=0, le=1e6
     )

@@ -3,12 +3,13 @@
 from typing import Any
 
 _DEFAULT: dict[str, Any] = {
-    "steps": 27_000_000,
+    "steps": 32_000_000,
     "threads": 2,
     "precision": "auto",
     "eval_games": 100,
     "observation": "regions",
     "reward_win": 20.0,
+    "reward_stranded": -0.1,
     "reward_scale": 0.07,
     "hidden": (128, 128),
     "dueling": True,
@@ -40,14 +41,14 @@ _DEFAULT: dict[str, Any] = {
 }
 
 _CHAMPION = _DEFAULT | {
-    "steps": 150_000_000,
+    "steps": 160_000_000,
     "threads": 1,
     "hidden": (256, 128),
-    "n_step": 10,
+    "risk_weight": 40.0,
     "games": 2048,
     "batch_size": 2048,
     "replay_size": 400_000,
-    "learning_rate": 1e-3,
+    "learning_rate": 1.2e-3,
     "decay_share": 0.8,
     "board_scales": (0.5, 0.625, 0.625, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.25),
     "curriculum_share": 0.08,

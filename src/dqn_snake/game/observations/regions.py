@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from dqn_snake.game import bitboard, rules
 from dqn_snake.game.bitboard import Cells
+from dqn_snake.game.cell_sets import by_bitboard_size, free_and_even
 from dqn_snake.game.compiled import inline, kernel
 from dqn_snake.game.observations import after_move
 from dqn_snake.game.observations.after_move import HORIZON, MOVE
@@ -214,12 +215,9 @@ def _describe(
 ) -> None:
     empty = bitboard.no_cells(token)
     for i in chosen:
-        game, view = games[i], views[i]
-        board, even = bitboard.rectangle(empty, game.width, game.height)
-        body = empty
-        for index in range(game.length):
-            body = bitboard.with_cell(body, *rules.segment(game, index))
-        free = board & ~body
+        game: Game = games[i]
+        view = views[i]
+        free, even = free_and_even(game, empty)
         food_distance = _describe_moves(game, free, even, moves[i])
         head, food = (game.head_x, game.head_y), (game.food_x, game.food_y)
         _describe_window(game, head, 0, HEAD_WINDOW, view.blocked, view.wait)
@@ -235,13 +233,8 @@ _NAMES = tuple(_input_names())
 def _observe(games: Games) -> NDArray[np.float32]:
     """A won game has no food to describe, and its row is all zeros."""
     rows = np.zeros(len(games), _ROW)
-    waiting = games["food_x"] != rules.NO_FOOD
-    longer_side = np.maximum(games["width"], games["height"])
-    for side in bitboard.SIDES:
-        (chosen,) = np.nonzero(waiting & (longer_side <= side))
-        if len(chosen):
-            _describe(games, chosen, bitboard.size_token(side), rows["view"], rows["moves"])
-            waiting[chosen] = False
+    for chosen, token in by_bitboard_size(games):
+        _describe(games, chosen, token, rows["view"], rows["moves"])
     return rows.view(np.float32).reshape(len(games), len(_NAMES))
 
 
