@@ -151,7 +151,7 @@ def test_the_target_is_copied_as_often_as_set(games):
     for _ in trainer.rounds():
         if torch.equal(learner.target.output.weight, learner.network.output.weight):
             copied_at.append(learner.updates)
-    assert copied_at == [7, 14, 21, 28, 35, 42, 49]
+    assert copied_at == [0, 7, 14, 21, 28, 35, 42, 49]
 
 
 def test_exploration_keeps_to_unmasked_moves_at_the_set_rate():

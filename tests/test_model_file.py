@@ -39,6 +39,13 @@ def test_a_stored_run_goes_on(name, steps, tmp_path):
     assert folder.metrics()[: len(before)] == before
 
 
+def test_resuming_a_finished_run_only_writes_its_files_again(tmp_path):
+    folder = RunFolder(shutil.copytree(FORMAT_1 / "finished", tmp_path / "run"))
+    folder.metrics_file.unlink()
+    assert training.resume(folder.path).agent.moves_trained == 1600
+    assert folder.metrics() == RunFolder(FORMAT_1 / "finished").metrics()
+
+
 def test_stored_records_replay_and_their_seed_gives_the_same_games(tmp_path):
     stored = list(read_records(FORMAT_1 / "games.jsonl"))
     assert all(sum(1 for _ in replay(record)) == len(record.moves) + 1 for record in stored)

@@ -84,6 +84,11 @@ def test_a_run_folder_has_its_files_and_another_seed_other_weights(unbroken, tmp
     assert results(tmp_path)[0] != results(unbroken)[0]
 
 
+def test_one_thread_gives_the_weights_of_two(unbroken, tmp_path):
+    train(tmp_path, threads=1)
+    assert results(tmp_path) == results(unbroken)
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_equals_an_unbroken_one(unbroken, tmp_path, monkeypatch, number):
     interrupt_at(monkeypatch, (48, 592, 2512), number)

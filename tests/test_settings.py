@@ -73,7 +73,7 @@ def test_set_takes_values_as_people_type_them(text, value):
         ({"hidden": [64, 5000]}, "hidden.*4096"),
         ({"games": 20_000}, "games.*16384"),
         ({"board": "4x4", "start_length": 5}, "start_length on 4x4"),
-        ({"threads": 4, "games": 2}, "games .2. is less than threads"),
+        ({"steps": 1000}, "nothing is learned"),
         ({"replay_size": 100}, "replay_size must be at least"),
         ({"steps": 100, "learning_starts": 200}, "more than learning_starts"),
         ({"observation": "grid"}, "board_scales"),

@@ -84,7 +84,8 @@ class Trainer:
     def _draw(self) -> Drawn | None:
         """The next round's batch, once learning has begun. Drawing it again gives the same."""
         settings = self.settings
-        if self.moves - self.schedule.first_move < max(settings.learning_starts, 1):
+        stored = self.moves - self.schedule.first_move
+        if self.finished or stored < max(settings.learning_starts, 1):
             return None
         now = self.schedule.at(self.moves)
         entries = self.replay.draw(

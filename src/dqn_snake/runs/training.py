@@ -20,7 +20,7 @@ from dqn_snake.runs.trainer import Diverged, Trainer
 from dqn_snake.settings import Settings, read_toml, resolve, to_toml, validated
 
 # These may be edited in a run's config.toml. Any other change would make it another run.
-_MAY_CHANGE = {"steps", "device", "eval_games", "tensorboard"}
+_MAY_CHANGE = {"steps", "threads", "device", "eval_games", "tensorboard"}
 
 
 class Run(NamedTuple):

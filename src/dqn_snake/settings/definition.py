@@ -170,10 +170,11 @@ class Settings(BaseModel):
         Rules.of(self.board, self.start_length)
         if self.replay_size < (needed := self.games * (self.n_step + 1)):
             raise ValueError(f"replay_size must be at least games x (n_step + 1), {needed:,}")
-        if self.learning_starts >= self.steps:
+        first_update = max(-(-self.learning_starts // self.games), 1) * self.games
+        if self.steps <= first_update:
             raise ValueError(
-                f"steps ({self.steps:,}) must be more than learning_starts "
-                f"({self.learning_starts:,}), or nothing is learned"
+                f"steps ({self.steps:,}) must be more than learning_starts rounded up to whole "
+                f"rounds of games ({first_update:,}), or nothing is learned"
             )
         if self.observation == "grid" and {*self.board_scales, *self.first_board_scales} != {1}:
             raise ValueError(

@@ -8,7 +8,6 @@ from typing import Any
 import tomli_w
 from pydantic import ValidationError
 
-from dqn_snake.board import Board
 from dqn_snake.errors import UserError, suggestion
 from dqn_snake.settings.definition import Settings
 from dqn_snake.settings.presets import PRESETS
@@ -25,19 +24,17 @@ def resolve(preset: str = "default", *layers: Mapping[str, Any]) -> Settings:
             + suggestion(preset, PRESETS)
         )
     chosen = {key: value for layer in layers for key, value in layer.items()}
-    settings = validated(PRESETS[preset] | chosen)
-    return validated(settings.model_dump() | _fitted_budgets(settings) | chosen)
-
-
-def _fitted_budgets(settings: Settings) -> dict[str, int]:
-    """Big boards have slower moves and far longer games, so presets ask for fewer of both."""
-    growth = Board.parse(settings.board).cells / 256
-    if growth <= 1:
-        return {}
-    return {
-        "steps": round(settings.steps / growth),
-        "eval_games": max(2, round(settings.eval_games / growth**2)),
+    # Checked at first without the preset's learning_starts, which may not fit the user's steps.
+    asked = validated(PRESETS[preset] | {"learning_starts": 0} | chosen)
+    # Big boards have slower moves and far longer games, so presets ask for fewer of both.
+    growth = max(asked.rules.board.cells / 256, 1)
+    usual = Settings(**PRESETS[preset])
+    fitted = {
+        "steps": round(usual.steps / growth),
+        "eval_games": max(2, round(usual.eval_games / growth**2)),
+        "learning_starts": min(usual.learning_starts, asked.steps // 4),
     }
+    return validated(PRESETS[preset] | fitted | chosen)
 
 
 def validated(values: Mapping[str, Any]) -> Settings:
