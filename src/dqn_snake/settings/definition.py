@@ -40,7 +40,7 @@ class Settings(BaseModel):
 
     # The run
     seed: int = _setting(0, "Seeds the weights, exploration and food.", ge=0, le=MAX_SEED)
-    steps: int = _setting(6_000_000, "Game moves to train for.", ge=1, le=10**12)
+    steps: int = _setting(7_000_000, "Game moves to train for.", ge=1, le=10**12)
     threads: int = _setting(
         1, "With 2, one thread plays while one learns; more help only a wide network.", ge=1, le=64
     )
@@ -110,7 +110,7 @@ class Settings(BaseModel):
         256, "Games at once. One update follows each move of all.", ge=1, le=16_384
     )
     batch_size: int = _setting(512, "Moves in an update.", ge=1, le=65_536)
-    replay_size: int = _setting(200_000, "Moves in the replay buffer.", ge=2, le=100_000_000)
+    replay_size: int = _setting(500_000, "Moves in the replay buffer.", ge=2, le=100_000_000)
     learning_starts: int = _setting(5_000, "Moves before the first update.", ge=0, le=10**9)
     optimizer: Literal["adam", "soap"] = _setting(
         "adam", "soap is Adam in a basis where the gradient's parts are uncorrelated."
