@@ -2,7 +2,7 @@
 
     python benchmarks/threads.py [--set KEY=VALUE]...
 
-Both trainers skip the curriculum and warm up until the snakes are of every length. They are
+Both trainers skip the curriculum and warm up past a full replay buffer. They are
 timed in turns, so that a drift in the machine's speed touches both.
 """
 
@@ -19,7 +19,7 @@ from dqn_snake.runs.task import task_for
 from dqn_snake.runs.trainer import Trainer
 from dqn_snake.settings import parse_assignment, resolve
 
-WARM_UP_ROUNDS, TURNS, ROUNDS = 1500, 7, 200
+WARM_UP_ROUNDS, TURNS, ROUNDS = 600, 7, 80
 
 
 def moves_a_second(trainer: Trainer, rounds: int) -> float:

@@ -1,6 +1,7 @@
 """A trained network as a player: its best move from one forward pass, with no mask or search."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from math import prod
 from typing import NamedTuple
@@ -52,10 +53,13 @@ class DQNAgent(Agent):
                 f"but the {self.observation.name} observation gives {inputs}"
             )
 
+    def playing(self) -> AbstractContextManager[None]:
+        return torch_threads(1)
+
     def outputs(self, games: Games) -> torch.Tensor:
         """The network's raw [head, choice, game]."""
         inputs = self.observation.observe(games).reshape(len(games), -1)
-        with torch.no_grad(), torch_threads(1):
+        with torch.no_grad(), self.playing():
             return self.network(torch.from_numpy(inputs))
 
     def choose(self, games: Games) -> Actions:

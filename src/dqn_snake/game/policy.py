@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
 from dqn_snake.board import Rules
@@ -31,6 +32,10 @@ class Agent(ABC):
 
     def check(self, kind: Rules) -> None:  # noqa: B027
         """Raise a UserError that says why, if the agent cannot play this kind of game."""
+
+    def playing(self) -> AbstractContextManager[None]:
+        """Wraps a long series of `choose` calls on one thread, so that set-up is done once."""
+        return nullcontext()
 
     def rules_on(self, board: object = None) -> Rules:
         """The checked rules for a board that the user named, or the agent's own for None."""

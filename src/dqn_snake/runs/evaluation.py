@@ -88,9 +88,14 @@ def _batches(
     parts = (
         range(games)[first : first + GAMES_AT_ONCE] for first in range(0, games, GAMES_AT_ONCE)
     )
+
+    def batch(numbers: range, each_move: Callable[[], None]) -> Played:
+        with agent.playing():
+            return play(agent, rules, seed, numbers, recording, each_move)
+
     if not agent.thread_safe:  # the user's code stays on the user's thread
         for numbers in parts:
-            yield play(agent, rules, seed, numbers, recording, show_life)
+            yield batch(numbers, show_life)
         return
 
     def result(future: Future[Played]) -> Played:
@@ -108,7 +113,7 @@ def _batches(
         try:
             for numbers in parts:
                 running.append(
-                    pool.submit(play, agent, rules, seed, numbers, recording, check_stop)
+                    pool.submit(batch, numbers, check_stop)
                 )
                 if len(running) > threads:
                     yield result(running.popleft())
