@@ -112,9 +112,7 @@ def _batches(
     with ThreadPoolExecutor(threads) as pool:
         try:
             for numbers in parts:
-                running.append(
-                    pool.submit(batch, numbers, check_stop)
-                )
+                running.append(pool.submit(batch, numbers, check_stop))
                 if len(running) > threads:
                     yield result(running.popleft())
             while running:

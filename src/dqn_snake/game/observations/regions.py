@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from dqn_snake.board import MAX_SIDE
 from dqn_snake.game import bitboard, rules
 from dqn_snake.game.bitboard import Cells
 from dqn_snake.game.cell_sets import by_bitboard_size, free_and_even
@@ -27,9 +28,17 @@ def _window(radius: int) -> NDArray[np.int64]:
     return np.array([(right, -down) for down in span for right in span if right or down])
 
 
+def _offsets(window: NDArray[np.int64]) -> NDArray[np.int64]:
+    """A window's cells as (dx, dy) on the board, for each heading."""
+    return np.array([window @ [[-y, x], [x, y]] for x, y in zip(DX, DY, strict=True)])
+
+
 HEAD_WINDOW, NEAR_WINDOW, FOOD_WINDOW = _window(3), _window(2), _window(2)
+_HEAD_OFFSETS, _NEAR_OFFSETS, _FOOD_OFFSETS = map(_offsets, (HEAD_WINDOW, NEAR_WINDOW, FOOD_WINDOW))
+_LAST = MAX_SIDE - 1  # as a mask, it keeps a cell off the board inside the game's arrays
 PARTS = 8  # of the body, from the tail to the head
-GONE_IN_TIME = 0.3  # how blocked a body cell counts if it will be free when the head can be there
+# How blocked a body cell counts if it will be free by the time that the head can be there.
+GONE_IN_TIME = np.float32(0.3)
 
 _SCALARS = (
     "food_right",
@@ -92,7 +101,7 @@ def _input_names() -> Iterator[str]:
 
 @inline
 def _turned(game: Game, dx: int, dy: int) -> tuple[int, int]:
-    """An offset on the board as (right, ahead). Applied to that, it gives the offset back."""
+    """An offset on the board as (right, ahead)."""
     ahead_x, ahead_y = DX[game.heading], DY[game.heading]
     return dy * ahead_x - dx * ahead_y, dx * ahead_x + dy * ahead_y
 
@@ -102,31 +111,30 @@ def _describe_window(
     game: Game, centre: tuple[int, int], delay: int, window: NDArray, blocked: Any, waits: Any
 ) -> None:
     """`delay` is the number of moves that the head needs to reach the centre."""
-    per_length = np.float32(1 / game.length)
-    for cell in range(len(window)):
-        right, ahead = window[cell, 0], window[cell, 1]
-        dx, dy = _turned(game, right, ahead)
+    # Read once: the compiler must assume that each write below may change the game.
+    heading, width, height = game.heading, game.width, game.height
+    before_tail, per_length = game.clock - game.length, np.float32(1 / game.length)
+    for cell in range(window.shape[1]):
+        dx, dy = window[heading, cell, 0], window[heading, cell, 1]
         x, y = centre[0] + dx, centre[1] + dy
-        if rules.on_board(game, x, y):
-            wait = rules.wait(game, x, y)
-            late = wait > delay + abs(right) + abs(ahead)
-            blocked[cell] = GONE_IN_TIME * (wait > 0) + (1 - GONE_IN_TIME) * late
-            waits[cell] = wait * per_length
-        else:
-            blocked[cell], waits[cell] = 1, 1
+        # No branches, since the edge and the body lie where the processor cannot guess.
+        inside = (np.uint64(x) < np.uint64(width)) & (np.uint64(y) < np.uint64(height))
+        wait = max(game.entered[y & _LAST, x & _LAST] - before_tail, 0)
+        late = (wait > delay + abs(dx) + abs(dy)) | (not inside)
+        blocked[cell] = max(np.float32(late), np.float32(wait > 0) * GONE_IN_TIME)
+        waits[cell] = max(np.float32(wait * inside) * per_length, np.float32(not inside))
 
 
 @inline
 def _describe_flow(game: Game, view: Any) -> None:
     """The way that the body runs, toward the head, in each of its cells nearby."""
+    heading, head_x, head_y = game.heading, game.head_x, game.head_y
     for cell in range(len(NEAR_WINDOW)):
-        dx, dy = _turned(game, NEAR_WINDOW[cell, 0], NEAR_WINDOW[cell, 1])
-        x, y = game.head_x + dx, game.head_y + dy
-        if rules.on_board(game, x, y):
-            wait = rules.wait(game, x, y)
-            next_x, next_y = rules.segment(game, game.length - wait - 1)
-            right, ahead = _turned(game, next_x - x, next_y - y)
-            view.flow_right[cell], view.flow_ahead[cell] = right * (wait > 0), ahead * (wait > 0)
+        x, y = head_x + _NEAR_OFFSETS[heading, cell, 0], head_y + _NEAR_OFFSETS[heading, cell, 1]
+        wait = rules.wait(game, x & _LAST, y & _LAST) * rules.on_board(game, x, y)
+        next_x, next_y = rules.segment(game, game.length - wait - 1)
+        right, ahead = _turned(game, (next_x - x) * (wait > 0), (next_y - y) * (wait > 0))
+        view.flow_right[cell], view.flow_ahead[cell] = right, ahead
 
 
 @inline
@@ -220,8 +228,10 @@ def _describe(
         free, even = free_and_even(game, empty)
         food_distance = _describe_moves(game, free, even, moves[i])
         head, food = (game.head_x, game.head_y), (game.food_x, game.food_y)
-        _describe_window(game, head, 0, HEAD_WINDOW, view.blocked, view.wait)
-        _describe_window(game, food, food_distance, FOOD_WINDOW, view.food_blocked, view.food_wait)
+        _describe_window(game, head, 0, _HEAD_OFFSETS, view.blocked, view.wait)
+        _describe_window(
+            game, food, food_distance, _FOOD_OFFSETS, view.food_blocked, view.food_wait
+        )
         _describe_flow(game, view)
         _describe_body(game, empty, free, view)
         _describe_places(game, view)
