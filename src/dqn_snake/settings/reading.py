@@ -78,7 +78,7 @@ def read_toml(path: str | Path) -> dict[str, Any]:
         raise UserError(f"{file} is not UTF-8 text; save it again as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file} is not valid TOML: {error}") from None
-    if (found := values.pop("format", CONFIG_FORMAT)) != CONFIG_FORMAT:
+    if str(found := values.pop("format", CONFIG_FORMAT)) != str(CONFIG_FORMAT):
         raise UserError(
             f"{file} has format {found!r}, and this release reads {CONFIG_FORMAT}; "
             "upgrade DQN-Snake"
