@@ -1,7 +1,7 @@
 """The replay buffer: a ring of the latest moves of each game slot.
 
 Each state is stored once. A move's next state is the slot's next entry, and n-step returns are
-summed when a batch is drawn, so gamma and n may change in the course of a run.
+summed when a batch is drawn, so gamma may change in the course of a run.
 """
 
 from typing import NamedTuple

@@ -62,10 +62,12 @@ class Trainer:
                 else:
                     entries, batch = drawn
                     learn = partial(self._learn, batch, now, self.actor.crash_reward)
-                    lesson, drawn = both(learn, partial(self._play, now))
+                    # With priorities, the next batch has to wait for this one's errors.
+                    play = self.actor.play if settings.prioritized else self._play
+                    lesson, drawn = both(learn, partial(play, now))
                     self.learner.publish()
                     self.actor.tally.add_loss(lesson.loss)
-                    if settings.prioritized:  # the next batch has to wait for the new priorities
+                    if settings.prioritized:
                         self.replay.report_errors(entries, lesson.errors)
                         drawn = self._draw()
                 yield
