@@ -65,7 +65,7 @@ def together(scratch: Path, options: list[str]) -> None:
 
 def memory(scratch: Path, options: list[str]) -> None:
     steps = f"--steps={10 * resolve().steps}"
-    _, used = run_measured("train", steps, "--set=eval_games=0", *options, "--out", scratch / "run")
+    _, used = run_measured("train", steps, "--set=eval_games=0", "--out", scratch / "run", *options)
     for tenth in range(10):
         part = used[tenth * len(used) // 10 : (tenth + 1) * len(used) // 10]
         print(

@@ -35,7 +35,7 @@ def operations_a_move(trainer: Trainer) -> float:
     forward = 2 * architecture.weights
     backward = 2 * forward - 2 * architecture.inputs * architecture.hidden[0]
     forwards = 3 if settings.double else 2
-    return forward + settings.batch_size / settings.games * (forwards * forward + backward)
+    return forward + settings.batch_size / settings.round_moves * (forwards * forward + backward)
 
 
 def product_rate(dtype: torch.dtype) -> float:

@@ -141,10 +141,15 @@ def test_a_fatal_move_is_learned_without_being_played():
     assert risk.tolist() == pytest.approx([0, 1], abs=0.05)
 
 
-@pytest.mark.parametrize("games", [1, 16])
-def test_the_target_is_copied_as_often_as_set(games):
+@pytest.mark.parametrize(("games", "moves"), [(1, 1), (16, 1), (4, 3)])
+def test_the_target_is_copied_as_often_as_set(games, moves):
     settings = Settings(
-        games=games, steps=51 * games, learning_starts=0, target_interval=7, batch_size=8
+        games=games,
+        moves_per_update=moves,
+        steps=51 * games * moves,
+        learning_starts=0,
+        target_interval=7,
+        batch_size=8,
     )
     trainer = Trainer(settings, task_for(settings, Plugin()))
     learner, copied_at = trainer.learner, []
@@ -152,6 +157,7 @@ def test_the_target_is_copied_as_often_as_set(games):
         if torch.equal(learner.target.output.weight, learner.network.output.weight):
             copied_at.append(learner.updates)
     assert copied_at == [0, 7, 14, 21, 28, 35, 42, 49]
+    assert trainer.replay.time * games == trainer.moves == settings.steps
 
 
 def test_exploration_keeps_to_unmasked_moves_at_the_set_rate():

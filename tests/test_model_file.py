@@ -14,7 +14,9 @@ from dqn_snake import Position, UserError, evaluate, load
 from dqn_snake.dqn import tensor_file
 from dqn_snake.game.records import read_records, replay
 from dqn_snake.runs import training
+from dqn_snake.runs.checkpoint import Checkpoint
 from dqn_snake.runs.folder import RunFolder
+from dqn_snake.settings import read_toml, resolve
 
 # Written by the first release. Never make them again: add a folder for a new format instead.
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
@@ -37,6 +39,12 @@ def test_a_stored_run_goes_on(name, steps, tmp_path):
     run = training.resume(folder.path, steps)
     assert run.agent.moves_trained == run.settings.steps > before[-1]["moves"]
     assert folder.metrics()[: len(before)] == before
+
+
+def test_a_stored_config_overrides_all_of_todays_preset():
+    folder = RunFolder(FORMAT_1 / "finished")
+    stored = Checkpoint.read(folder.checkpoint).settings
+    assert resolve("default", read_toml(folder.config)) == stored
 
 
 def test_resuming_a_finished_run_only_writes_its_files_again(tmp_path):

@@ -76,12 +76,24 @@ def test_priorities_set_the_odds_and_importance_weights_undo_them():
     replay.add_state(np.zeros((3, 1), np.float32))
     replay.add_move(0, 0, GOES_ON)
     replay.add_state(np.zeros((3, 1), np.float32))
-    replay.report_errors(np.arange(3), torch.tensor([1.0, 4.0, 25.0]))
+    replay.report_errors(np.arange(3), torch.tensor([1.0, 4.0, 25.0]), 0)
     entries = replay.draw(8000, np.random.default_rng(0))
     assert np.bincount(entries) == pytest.approx([1000, 2000, 5000], abs=3)
     for importance, expected in ((1, [1, 1 / 2, 1 / 5]), (0.5, [1, 2**-0.5, 5**-0.5])):
         weights = replay.batch(np.arange(3), Horizon(1, 0.9), importance).weight
         assert weights.tolist() == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("moves_since", [1, 3, 7])
+def test_a_late_error_is_not_given_to_the_move_that_took_its_place(moves_since):
+    replay, _ = filled(5, 13, 0, priority_exponent=1.0)
+    entries = np.unique(replay.draw(2000, np.random.default_rng(0)))
+    times = replay.batch(entries, Horizon(1, 0.9)).inputs[:, 0].numpy()
+    for _ in range(moves_since):
+        replay.add_move(0, 0, GOES_ON)
+    replay.report_errors(entries, torch.full((len(entries),), 9.0), moves_since)
+    reported = priorities.priorities_of(replay.tree, entries) > 8
+    assert reported.tolist() == (times > replay.time - replay.depth).tolist()
 
 
 @settings(max_examples=50, deadline=None, derandomize=True)

@@ -29,7 +29,8 @@ from dqn_snake.settings import read_toml, resolve
 SMALL = {
     "board": "6x6",
     "steps": 4000,
-    "games": 16,
+    "games": 8,
+    "moves_per_update": 2,
     "batch_size": 16,
     "hidden": 16,
     "replay_size": 1000,

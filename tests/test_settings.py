@@ -28,7 +28,7 @@ def test_a_file_from_notepad_reads_like_a_clean_one(tmp_path):
     [
         (b"gamma = 0,9", "not valid TOML.*line 1"),
         ("gamma = 0.9".encode("utf-16"), "not UTF-8"),
-        (b"format = 2", "format 2"),
+        (b"format = 3", "format 3"),
         (b"#" * 2_000_000, "over 1,048,576 bytes"),
     ],
     ids=["syntax", "utf-16", "newer", "huge"],

@@ -133,12 +133,12 @@ class Replay:
             weight=torch.from_numpy(weight),
         )
 
-    def report_errors(self, entries: NDArray[np.int64], errors: Tensor) -> None:
+    def report_errors(self, entries: NDArray[np.int64], errors: Tensor, moves_since: int) -> None:
+        """`moves_since` counts each slot's moves since the draw, which overwrote the oldest."""
         if self.priority_exponent is not None:
             odds = (errors.cpu().numpy().astype(float) + _SMALLEST_ERROR) ** self.priority_exponent
-            # A move that has been overwritten since it was drawn must stay out of the draw.
-            kept = priorities.priorities_of(self.tree, entries) > 0
-            priorities.set_priorities(self.tree, entries, odds * kept)
+            kept = (self.time - entries // self.slots) % self.depth >= moves_since
+            priorities.set_priorities(self.tree, entries[kept], odds[kept])
             self.top_priority = max(self.top_priority, float(odds.max()))
 
 

@@ -52,6 +52,10 @@ class Actor:
         self._observe()
 
     def play(self, now: Moment) -> None:
+        for _ in range(self.settings.moves_per_update):
+            self._move(now)
+
+    def _move(self, now: Moment) -> None:
         """Make one move in every game, and remember it."""
         inputs, fatal = self.replay.newest_state()
         with torch.no_grad():

@@ -46,7 +46,7 @@ class Trainer:
         return self.moves >= self.settings.steps
 
     def rounds(self) -> Generator[None, None, None]:
-        """Train to the end, pausing after each round: one move in every game, and one update.
+        """Train to the end, pausing after each round: some moves in every game, and one update.
 
         Jobs that run side by side never touch what the other writes, so a run repeats exactly.
         During a pause nothing is in flight, and the whole state can be saved.
@@ -56,7 +56,7 @@ class Trainer:
             drawn = self._draw()
             while not self.finished:
                 now = self.schedule.at(self.moves)
-                self.moves += settings.games
+                self.moves += settings.round_moves
                 if drawn is None:
                     _, drawn = both(lambda: None, partial(self._play, now))
                 else:
@@ -68,7 +68,7 @@ class Trainer:
                     self.learner.publish()
                     self.actor.tally.add_loss(lesson.loss)
                     if settings.prioritized:
-                        self.replay.report_errors(entries, lesson.errors)
+                        self.replay.report_errors(entries, lesson.errors, settings.moves_per_update)
                         drawn = self._draw()
                 yield
 

@@ -106,9 +106,8 @@ class Settings(BaseModel):
     fatal_weight: float = _setting(0.2, "Weight of that teaching in the loss.", gt=0, le=100)
 
     # Learning
-    games: int = _setting(
-        256, "Games at once. One update follows each move of all.", ge=1, le=16_384
-    )
+    games: int = _setting(256, "Games at once.", ge=1, le=16_384)
+    moves_per_update: int = _setting(1, "Moves in each game between two updates.", ge=1, le=1024)
     batch_size: int = _setting(512, "Moves in an update.", ge=1, le=65_536)
     replay_size: int = _setting(500_000, "Moves in the replay buffer.", ge=2, le=100_000_000)
     learning_starts: int = _setting(5_000, "Moves before the first update.", ge=0, le=10**9)
@@ -155,6 +154,11 @@ class Settings(BaseModel):
     def rules(self) -> Rules:
         return Rules.of(self.board, self.start_length, self.hunger_limit or None)
 
+    @property
+    def round_moves(self) -> int:
+        """The moves of all the games between two updates."""
+        return self.games * self.moves_per_update
+
     @field_validator("*", mode="before")
     @classmethod
     def _refuse_true_as_one(cls, value: Any, info: ValidationInfo) -> Any:
@@ -170,7 +174,7 @@ class Settings(BaseModel):
         Rules.of(self.board, self.start_length)
         if self.replay_size < (needed := self.games * (self.n_step + 1)):
             raise ValueError(f"replay_size must be at least games x (n_step + 1), {needed:,}")
-        first_update = max(-(-self.learning_starts // self.games), 1) * self.games
+        first_update = max(-(-self.learning_starts // self.round_moves), 1) * self.round_moves
         if self.steps <= first_update:
             raise ValueError(
                 f"steps ({self.steps:,}) must be more than learning_starts rounded up to whole "

@@ -12,7 +12,7 @@ from dqn_snake.errors import UserError, suggestion
 from dqn_snake.settings.definition import Settings
 from dqn_snake.settings.presets import PRESETS
 
-CONFIG_FORMAT = 1
+CONFIG_FORMAT = 2
 MAX_FILE_BYTES = 1 << 20
 
 
@@ -78,12 +78,20 @@ def read_toml(path: str | Path) -> dict[str, Any]:
         raise UserError(f"{file} is not UTF-8 text; save it again as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file} is not valid TOML: {error}") from None
-    if str(found := values.pop("format", CONFIG_FORMAT)) != str(CONFIG_FORMAT):
+    found = values.pop("format", CONFIG_FORMAT)
+    if str(found) == "1":
+        return _from_format_1(values)
+    if str(found) != str(CONFIG_FORMAT):
         raise UserError(
-            f"{file} has format {found!r}, and this release reads {CONFIG_FORMAT}; "
+            f"{file} has format {found!r}, and this release reads up to {CONFIG_FORMAT}; "
             "upgrade DQN-Snake"
         )
     return values
+
+
+def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
+    """There, `games` was also the moves between updates, which a preset must not change."""
+    return {"moves_per_update": 1} | values if "games" in values else values
 
 
 def to_toml(settings: Settings) -> str:
