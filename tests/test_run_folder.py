@@ -85,9 +85,11 @@ def test_a_run_folder_has_its_files_and_another_seed_other_weights(unbroken, tmp
     assert results(tmp_path)[0] != results(unbroken)[0]
 
 
-def test_one_thread_gives_the_weights_of_two(unbroken, tmp_path):
-    train(tmp_path, threads=1)
-    assert results(tmp_path) == results(unbroken)
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])  # they share the work differently
+def test_one_thread_gives_the_weights_of_two(tmp_path, precision):
+    for threads in (1, 2):
+        train(tmp_path / str(threads), threads=threads, precision=precision, steps=1600)
+    assert results(tmp_path / "1") == results(tmp_path / "2")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -1,7 +1,7 @@
 """The learner: an online network, its target, the loss and the optimiser."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -15,6 +15,9 @@ from dqn_snake.dqn.network import FOOD, RISK, Architecture, QNetwork
 from dqn_snake.dqn.replay import Batch
 from dqn_snake.dqn.soap import Soap
 from dqn_snake.settings import Settings
+
+# The target network's outputs for a batch's next states, which another thread is computing.
+AwaitedQ = Callable[[], Tensor]
 
 
 class Lesson(NamedTuple):
@@ -66,13 +69,12 @@ class Learner:
         self.updates = 0
 
     @torch.no_grad()
-    def target_values(self, batch: Batch) -> Tensor:
+    def target_values(self, batch: Batch, await_next_q: AwaitedQ | None = None) -> Tensor:
         """y for each head and move. The risk head's is a probability."""
         heads = self.network.architecture.heads
-        next_q = self.target(batch.next_inputs)
-        chooser = self.online.worth(
-            self.online(batch.next_inputs) if self.settings.double else next_q
-        )
+        online_next_q = self.online(batch.next_inputs) if self.settings.double else None
+        next_q = await_next_q() if await_next_q else self.target(batch.next_inputs)
+        chooser = self.online.worth(next_q if online_next_q is None else online_next_q)
         if heads > RISK:
             next_q[RISK].sigmoid_()
         fatal = batch.next_fatal if self.settings.mask_fatal else None
@@ -80,11 +82,13 @@ class Learner:
             batch.reward[:heads], batch.discount[:heads], next_q, chooser, fatal
         )
 
-    def study(self, batch: Batch, crash_value: float = 0.0) -> Lesson:
+    def study(
+        self, batch: Batch, crash_value: float = 0.0, await_next_q: AwaitedQ | None = None
+    ) -> Lesson:
         """The gradient of a batch's loss. `crash_value` is the known Q of a fatal move."""
         if self.device.type != "cpu":
             batch = Batch._make(None if part is None else part.to(self.device) for part in batch)
-        settings, y = self.settings, self.target_values(batch)
+        settings, y = self.settings, self.target_values(batch, await_next_q)
         outputs = self.online(batch.inputs)
         q = targets.at_action(outputs, batch.action)
         if settings.action_gap:

@@ -3,31 +3,33 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import torch
 
 from dqn_snake.dqn.hardware import torch_threads
 
+T = TypeVar("T")
 Job = Callable[[], Any]
 
 
 @contextmanager
-def side_by_side(threads: int) -> Iterator[Callable[[Job, Job], tuple[Any, Any]]]:
-    """A function that does two independent jobs, and returns both results once both are done.
+def helper_thread(threads: int) -> Iterator[Callable[[Job], Job]]:
+    """A function that hands a job to the helper, and returns a function that awaits its result.
 
-    The first job stays on the calling thread. Threads past two go to its matrix products.
+    With one thread there is no helper, and a job is done when it is awaited. Threads past two go
+    to the caller's matrix products.
     """
     helper = ThreadPoolExecutor(1, initializer=_prepare_helper)
 
-    def both(first: Job, second: Job) -> tuple[Any, Any]:
+    def hand_over(job: Job) -> Job:
         if threads == 1:
-            return _without_subnormals(first), _without_subnormals(second)
-        pending = helper.submit(_without_subnormals, second)
-        return _without_subnormals(first), pending.result()
+            return partial(without_subnormals, job)
+        return helper.submit(without_subnormals, job).result
 
     with torch_threads(max(threads - 1, 1)), helper:
-        yield both
+        yield hand_over
 
 
 def _prepare_helper() -> None:
@@ -35,7 +37,7 @@ def _prepare_helper() -> None:
     torch.set_num_threads(1)
 
 
-def _without_subnormals(job: Job) -> Any:
+def without_subnormals(job: Callable[[], T]) -> T:
     """The gradients of near-certain risks underflow, and such numbers are many times slower."""
     torch.set_flush_denormal(True)
     try:

@@ -2,10 +2,11 @@
 
 import copy
 import math
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from functools import partial
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from dqn_snake.dqn.agent import DQNAgent
@@ -17,7 +18,7 @@ from dqn_snake.runs.actor import Actor
 from dqn_snake.runs.schedule import Moment, Schedule
 from dqn_snake.runs.tally import Tally
 from dqn_snake.runs.task import Task
-from dqn_snake.runs.threads import side_by_side
+from dqn_snake.runs.threads import Job, helper_thread, without_subnormals
 from dqn_snake.settings import Settings
 
 Drawn = tuple[NDArray[np.int64], Batch]  # the replay buffer's entries, and the batch made of them
@@ -51,33 +52,43 @@ class Trainer:
         Jobs that run side by side never touch what the other writes, so a run repeats exactly.
         During a pause nothing is in flight, and the whole state can be saved.
         """
-        settings = self.settings
-        with side_by_side(settings.threads) as both:
+        with helper_thread(self.settings.threads) as hand_over:
             drawn = self._draw()
             while not self.finished:
                 now = self.schedule.at(self.moves)
-                self.moves += settings.round_moves
+                self.moves += self.settings.round_moves
                 if drawn is None:
-                    _, drawn = both(lambda: None, partial(self._play, now))
+                    drawn = hand_over(partial(self._play, now))()
                 else:
-                    entries, batch = drawn
-                    learn = partial(self._learn, batch, now, self.actor.crash_reward)
-                    # With priorities, the next batch has to wait for this one's errors.
-                    play = self.actor.play if settings.prioritized else self._play
-                    lesson, drawn = both(learn, partial(play, now))
-                    self.learner.publish()
-                    self.actor.tally.add_loss(lesson.loss)
-                    if settings.prioritized:
-                        self.replay.report_errors(entries, lesson.errors, settings.moves_per_update)
-                        drawn = self._draw()
+                    drawn = self._play_and_learn(drawn, now, hand_over)
                 yield
+
+    def _play_and_learn(
+        self, drawn: Drawn, now: Moment, hand_over: Callable[[Job], Job]
+    ) -> Drawn | None:
+        settings, learner, (entries, batch) = self.settings, self.learner, drawn
+        crash_value = self.actor.crash_reward * settings.reward_scale
+        next_q = None
+        if settings.threads == 2 and learner.dtype == torch.float32 and settings.device == "cpu":
+            # Here learning is the slower side, so the helper takes the target network's pass.
+            next_q = hand_over(partial(learner.target, batch.next_inputs))
+        # With priorities, the next batch has to wait for this one's errors.
+        played = hand_over(partial(self.actor.play if settings.prioritized else self._play, now))
+        lesson = without_subnormals(partial(self._learn, batch, now, crash_value, next_q))
+        following: Drawn | None = played()
+        learner.publish()
+        self.actor.tally.add_loss(lesson.loss)
+        if settings.prioritized:
+            self.replay.report_errors(entries, lesson.errors, settings.moves_per_update)
+            return self._draw()
+        return following
 
     def _play(self, now: Moment) -> Drawn | None:
         self.actor.play(now)
         return self._draw()
 
-    def _learn(self, batch: Batch, now: Moment, crash_reward: float) -> Lesson:
-        lesson = self.learner.study(batch, crash_reward * self.settings.reward_scale)
+    def _learn(self, batch: Batch, now: Moment, crash_value: float, next_q: Job | None) -> Lesson:
+        lesson = self.learner.study(batch, crash_value, next_q)
         if not math.isfinite(lesson.loss):
             raise Diverged(f"training diverged at move {self.moves:,}: the loss is not finite")
         self.learner.step(lesson, now.learning_rate)

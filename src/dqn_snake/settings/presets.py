@@ -3,7 +3,7 @@
 from typing import Any
 
 _DEFAULT: dict[str, Any] = {
-    "steps": 18_000_000,
+    "steps": 15_000_000,
     "threads": 2,
     "precision": "auto",
     "eval_games": 100,
