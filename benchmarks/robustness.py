@@ -1,6 +1,7 @@
 """What safety and scale cost: checkpoints, long runs, many games, and runs side by side.
 
-python benchmarks/robustness.py checkpoint | evaluation | together | memory [--steps N]
+python benchmarks/robustness.py checkpoint [KEY=VALUE]...
+python benchmarks/robustness.py evaluation | together | memory [OPTIONS FOR eval OR train]
 """
 
 import argparse
@@ -8,6 +9,7 @@ import statistics
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -19,25 +21,30 @@ from dqn_snake.runs.folder import RunFolder
 from dqn_snake.runs.recorder import CHECKPOINT_SECONDS, Recorder
 from dqn_snake.runs.task import task_for
 from dqn_snake.runs.trainer import Trainer
-from dqn_snake.settings import resolve
+from dqn_snake.settings import parse_assignment, resolve
 
 
-def checkpoint(scratch: Path, _: list[str]) -> None:
-    for precision in ("auto", "float32"):
-        settings = resolve("default", {"precision": precision})
-        trainer, folder = Trainer(settings, task_for(settings, Plugin())), RunFolder(scratch)
-        recorder, seconds = Recorder(folder, trainer, History()), []
-        for _round in islice(trainer.rounds(), 600):  # past a full buffer and a row of metrics
-            recorder.after_round()
-        for _turn in range(5):
+def checkpoint(scratch: Path, options: list[str]) -> None:
+    """Rounds with and without a checkpoint, in turns, so that work in the background counts too."""
+    settings = resolve("default", dict(map(parse_assignment, options)))
+    trainer, folder = Trainer(settings, task_for(settings, Plugin())), RunFolder(scratch)
+    with closing(Recorder(folder, trainer, History())) as recorder:
+
+        def seconds(saving: bool) -> float:
             began = time.perf_counter()
-            recorder.save()
-            seconds.append(time.perf_counter() - began)
-        cost, size = statistics.median(seconds), folder.checkpoint.stat().st_size
-        print(
-            f"{trainer.learner.dtype}: {size / 1e6:.0f} MB in {cost:.2f} s, "
-            f"{cost / CHECKPOINT_SECONDS:.1%} of a run"
-        )
+            if saving:
+                recorder.save_in_passing()
+            for _round in islice(trainer.rounds(), 100):
+                pass
+            return time.perf_counter() - began
+
+        for _round in islice(trainer.rounds(), 300):  # past a full buffer and a row of metrics
+            recorder.after_round()
+        cost = statistics.median(seconds(True) - seconds(False) for _turn in range(7))
+    print(
+        f"{trainer.learner.dtype}: {folder.checkpoint.stat().st_size / 1e6:.0f} MB "
+        f"in {cost:.2f} s, {cost / CHECKPOINT_SECONDS:.1%} of a run"
+    )
 
 
 def evaluation(_: Path, options: list[str]) -> None:

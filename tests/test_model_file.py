@@ -63,7 +63,7 @@ def test_stored_records_replay_and_their_seed_gives_the_same_games(tmp_path):
 
 def altered(weights=None, version=1, **changes):
     tensors, note = tensor_file.read(MODEL, "model", 1)
-    return tensor_file.encode("model", version, tensors | (weights or {}), note | changes)
+    return b"".join(tensor_file.encode("model", version, tensors | (weights or {}), note | changes))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import random
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -114,6 +115,7 @@ after_round = recorder.Recorder.after_round
 def announce(self):
     recorder.Recorder.after_round = after_round
     after_round(self)
+    self._await_landing()
     print(os.getpid(), flush=True)
 stdout, sys.stdout = sys.stdout, sys.stderr
 main(sys.argv[1:])  # loads the kernels
@@ -174,6 +176,24 @@ def test_a_full_disk_stops_the_run_and_it_resumes(unbroken, tmp_path, monkeypatc
     assert results(tmp_path) == results(unbroken)
 
 
+def test_a_checkpoint_that_fails_to_reach_the_disk_stops_the_run(unbroken, tmp_path, monkeypatch):
+    landings = itertools.count()
+
+    def fsync(_):
+        if threading.current_thread() is not threading.main_thread() and next(landings) == 30:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fsync)
+        patch.setattr(recorder, "CHECKPOINT_SECONDS", 0)
+        with pytest.raises(UserError, match=r"No space left.*--resume"):
+            train(tmp_path)
+    assert Checkpoint.read(RunFolder(tmp_path).checkpoint).moves == 30 * 16
+    assert not list(tmp_path.rglob("*.partial"))
+    training.resume(tmp_path)
+    assert results(tmp_path) == results(unbroken)
+
+
 def hold_open(monkeypatch, blocked):
     replace = Path.replace
 
@@ -191,6 +211,14 @@ def test_files_held_open_for_a_while_lose_nothing(unbroken, tmp_path, monkeypatc
     hold_open(monkeypatch, lambda name: name[0] in "m" and next(tries) < 105)
     train(tmp_path)
     assert results(tmp_path) == results(unbroken)
+
+
+def test_a_checkpoint_held_open_for_a_while_catches_up(tmp_path, monkeypatch):
+    tries = itertools.count()
+    hold_open(monkeypatch, lambda name: name.startswith("checkpoint") and 0 < next(tries) < 6)
+    monkeypatch.setattr(recorder, "CHECKPOINT_SECONDS", 0)
+    train(tmp_path, steps=160)
+    assert Checkpoint.read(RunFolder(tmp_path).checkpoint).finished
 
 
 def test_a_file_held_open_to_the_end_is_named_and_can_be_made_again(

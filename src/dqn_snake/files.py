@@ -27,6 +27,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, *pieces: bytes | memoryview) -> None:
     with replacing(path) as file:
-        file.write(content)
+        file.writelines(pieces)

@@ -48,7 +48,8 @@ def encode_model(agent: DQNAgent, provenance: dict[str, Any]) -> bytes:
         moves_trained=agent.moves_trained,
     )
     weights = agent.network.state_dict()
-    return tensor_file.encode("model", MODEL_FORMAT, weights, note.model_dump() | provenance)
+    pieces = tensor_file.encode("model", MODEL_FORMAT, weights, note.model_dump() | provenance)
+    return b"".join(pieces)
 
 
 def load_model(path: Path, plugin: Plugin, name: str) -> DQNAgent:

@@ -5,23 +5,36 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import safetensors.torch
+import torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from dqn_snake.errors import UserError
 
 _KEY = "dqn_snake"
+_DTYPE_NAMES = {torch.float32: "F32", torch.bfloat16: "BF16", torch.uint8: "U8"}
 
 
 def encode(
     kind: str, version: int, tensors: Mapping[str, Tensor], note: Mapping[str, Any]
-) -> bytes:
-    """Tensors are stored from the CPU, so the file opens on any machine."""
-    plain = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-    return safetensors.torch.save(
-        plain, {_KEY: json.dumps({"kind": kind, "format": version, **note})}
-    )
+) -> list[memoryview]:
+    """The file's pieces, in order. They share the tensors' memory, so write them at once.
+
+    The library's own writers either copy a replay buffer twice, which takes seconds, or go through
+    a hidden file that a killed run would leave behind.
+    """
+    text = json.dumps({"kind": kind, "format": version, **note})
+    header: dict[str, Any] = {"__metadata__": {_KEY: text}}
+    pieces, end = [], 0
+    # Wide numbers first, so that every tensor is aligned.
+    for name, tensor in sorted(tensors.items(), key=lambda item: -item[1].itemsize):
+        start, end = end, end + tensor.nbytes
+        dtype = _DTYPE_NAMES[tensor.dtype]
+        header[name] = {"dtype": dtype, "shape": tensor.shape, "data_offsets": (start, end)}
+        pieces.append(tensor.detach().cpu().reshape(-1).view(torch.uint8).numpy().data)
+    front = json.dumps(header).encode()
+    front += b" " * (-len(front) % 8)
+    return [memoryview(len(front).to_bytes(8, "little") + front), *pieces]
 
 
 def read(path: Path, kind: str, version: int) -> tuple[dict[str, Tensor], dict[str, Any]]:

@@ -27,7 +27,7 @@ class History:
     seconds: float = 0.0
 
 
-def encode_checkpoint(trainer: Trainer, history: History) -> bytes:
+def encode_checkpoint(trainer: Trainer, history: History) -> list[memoryview]:
     """A finished run keeps no games or replay, which are nearly all of the size."""
     learner = trainer.learner
     tensors = _prefixed("network", learner.network.state_dict())

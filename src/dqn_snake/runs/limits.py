@@ -12,7 +12,7 @@ from dqn_snake.settings import Settings
 
 MAX_WEIGHTS = 50_000_000
 _LIBRARIES = 400_000_000  # bytes that PyTorch and Numba take
-_CHECKPOINT_COPIES = 3  # writing a checkpoint holds the state up to three times
+_CHECKPOINT_COPIES = 2  # resuming holds the state twice
 
 
 def check_feasible(settings: Settings, task: Task) -> None:

@@ -3,13 +3,15 @@
 import platform
 import sys
 import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import torch
 
 from dqn_snake.dqn.model_file import encode_model
 from dqn_snake.errors import UserError
-from dqn_snake.files import write_whole
+from dqn_snake.files import replacing, write_whole
 from dqn_snake.runs.checkpoint import History, encode_checkpoint
 from dqn_snake.runs.curves import curves_png
 from dqn_snake.runs.folder import Row, RunFolder, metrics_csv
@@ -33,6 +35,8 @@ class Recorder:
         self.folder, self.trainer, self.history = folder, trainer, history
         self._clock = self._checkpoint_time = self._model_time = time.monotonic()
         self._rows_due = self._share_done()
+        self._disk = ThreadPoolExecutor(1)
+        self._landing: Future[None] | None = None  # a checkpoint on its way to the disk
         self._board = None
         if trainer.settings.tensorboard:
             from torch.utils.tensorboard import SummaryWriter
@@ -50,19 +54,27 @@ class Recorder:
             self._write(self.folder.model, self._model())
         if now - self._checkpoint_time >= CHECKPOINT_SECONDS:
             self._checkpoint_time = now
-            self.save()
+            self.save_in_passing()
         return row
+
+    def save_in_passing(self) -> None:
+        """A checkpoint that reaches the disk while training goes on: that wait is most of it."""
+        self._await_landing()
+        self.trainer.check_finite()
+        with suppress(PermissionError), ExitStack() as unfinished:
+            file = unfinished.enter_context(replacing(self.folder.checkpoint))
+            file.writelines(encode_checkpoint(self.trainer, self.history))
+            self._landing = self._disk.submit(unfinished.pop_all().close)
+        self._write_derived_files()
 
     def save(self, last: bool = False) -> None:
         """The checkpoint goes first, since the other files can all be made again from it."""
+        self._await_landing()
         self.trainer.check_finite()
-        folder, rows = self.folder, self.history.rows
-        tries = _LAST_TRIES if last else 1
-        saved = self._write(folder.checkpoint, encode_checkpoint(self.trainer, self.history), tries)
-        files = {folder.model: self._model(), folder.metrics_file: metrics_csv(rows)}
-        if rows:
-            files[folder.curves] = curves_png(rows, self.trainer.settings.board)
-        stale = [path for path, content in files.items() if not self._write(path, content, tries)]
+        folder, tries = self.folder, _LAST_TRIES if last else 1
+        pieces = encode_checkpoint(self.trainer, self.history)
+        saved = self._write(folder.checkpoint, *pieces, tries=tries)
+        stale = self._write_derived_files(tries)
         if not last:
             return
         if not saved:
@@ -77,8 +89,23 @@ class Recorder:
             print(message, file=sys.stderr)
 
     def close(self) -> None:
+        self._disk.shutdown()
         if self._board:
             self._board.close()
+
+    def _await_landing(self) -> None:
+        landing, self._landing = self._landing, None
+        if landing:
+            with suppress(PermissionError):
+                landing.result()
+
+    def _write_derived_files(self, tries: int = 1) -> list[Path]:
+        """Returns those that could not be replaced."""
+        folder, rows = self.folder, self.history.rows
+        files = {folder.model: self._model(), folder.metrics_file: metrics_csv(rows)}
+        if rows:
+            files[folder.curves] = curves_png(rows, self.trainer.settings.board)
+        return [path for path, data in files.items() if not self._write(path, data, tries=tries)]
 
     def _share_done(self) -> int:
         first, total = self.trainer.schedule.first_move, self.trainer.settings.steps
@@ -115,11 +142,11 @@ class Recorder:
         return encode_model(self.trainer.agent(), provenance)
 
     @staticmethod
-    def _write(path: Path, content: bytes, tries: int = 1) -> bool:
+    def _write(path: Path, *pieces: bytes | memoryview, tries: int = 1) -> bool:
         for attempt in range(tries):
             time.sleep(_SECONDS_BETWEEN_TRIES if attempt else 0)
             try:
-                write_whole(path, content)
+                write_whole(path, *pieces)
             except PermissionError:
                 continue
             return True

@@ -42,7 +42,7 @@ _DEFAULT: dict[str, Any] = {
 }
 
 _CHAMPION = _DEFAULT | {
-    "steps": 180_000_000,
+    "steps": 150_000_000,
     "threads": 1,
     "hidden": (256, 128, 128),
     "risk_weight": 250.0,
