@@ -242,10 +242,11 @@ _NAMES = tuple(_input_names())
 
 def _observe(games: Games) -> NDArray[np.float32]:
     """A won game has no food to describe, and its row is all zeros."""
-    rows = np.zeros(len(games), _ROW)
+    # The spare row keeps a lone game's fields strided, or Numba would compile the kernel again.
+    rows = np.zeros(len(games) + 1, _ROW)
     for chosen, token in by_bitboard_size(games):
         _describe(games, chosen, token, rows["view"], rows["moves"])
-    return rows.view(np.float32).reshape(len(games), len(_NAMES))
+    return rows[:-1].view(np.float32).reshape(len(games), len(_NAMES))
 
 
 REGIONS = Observation(
