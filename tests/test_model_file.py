@@ -14,6 +14,8 @@ from dqn_snake import Position, UserError, evaluate, load
 from dqn_snake.dqn import tensor_file
 from dqn_snake.game.records import read_records, replay
 from dqn_snake.runs import training
+from dqn_snake.runs.agents import CHAMPION
+from dqn_snake.settings import resolve, validated
 from dqn_snake.runs.checkpoint import Checkpoint
 from dqn_snake.runs.folder import RunFolder
 from dqn_snake.settings import read_toml, resolve
@@ -110,3 +112,10 @@ def test_loading_runs_no_code(tmp_path):
 
 def test_the_champion_ships_with_the_package_and_wins():
     assert evaluate("champion", "10x10", 50).win_rate > 0.9
+
+
+def test_the_champion_is_the_end_of_its_preset():
+    _, note = tensor_file.read(CHAMPION, "model", 1)
+    recipe = resolve("champion", {"eval_games": 0})
+    assert validated(note["settings"]) == recipe
+    assert note["moves_trained"] >= recipe.steps
