@@ -4,6 +4,7 @@ import torch
 
 from dqn_snake import UserError
 from dqn_snake.dqn import exploration, targets
+from dqn_snake.dqn.hardware import torch_threads
 from dqn_snake.dqn.learner import Learner
 from dqn_snake.dqn.network import FOOD, RISK, Architecture, QNetwork, dueling
 from dqn_snake.dqn.replay import ABANDONED, DIED, FINISHED, GOES_ON, Batch, Horizon, Replay
@@ -11,6 +12,12 @@ from dqn_snake.game.plugins import Plugin
 from dqn_snake.runs.task import task_for
 from dqn_snake.runs.trainer import Trainer
 from dqn_snake.settings import Settings, resolve
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    with torch_threads(1):  # on a busy machine, PyTorch's threads make tiny products crawl
+        yield
 
 
 def column(*values):

@@ -15,10 +15,9 @@ from dqn_snake.dqn import tensor_file
 from dqn_snake.game.records import read_records, replay
 from dqn_snake.runs import training
 from dqn_snake.runs.agents import CHAMPION
-from dqn_snake.settings import resolve, validated
 from dqn_snake.runs.checkpoint import Checkpoint
 from dqn_snake.runs.folder import RunFolder
-from dqn_snake.settings import read_toml, resolve
+from dqn_snake.settings import read_toml, resolve, validated
 
 # Written by the first release. Never make them again: add a folder for a new format instead.
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
