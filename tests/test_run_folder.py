@@ -89,7 +89,7 @@ def test_a_run_folder_has_its_files_and_another_seed_other_weights(unbroken, tmp
 @pytest.mark.parametrize("precision", ["float32", "bfloat16"])  # they share the work differently
 def test_one_thread_gives_the_weights_of_two(tmp_path, precision):
     for threads in (1, 2):
-        train(tmp_path / str(threads), threads=threads, precision=precision, steps=1600)
+        train(tmp_path / str(threads), threads=threads, precision=precision)
     assert results(tmp_path / "1") == results(tmp_path / "2")
 
 
