@@ -42,22 +42,20 @@ _DEFAULT: dict[str, Any] = {
 }
 
 _CHAMPION = _DEFAULT | {
-    "steps": 160_000_000,
+    "steps": 240_000_000,
     "threads": 1,
-    "reward_stranded": -0.1,
-    "hidden": (256, 128),
-    "risk_weight": 40.0,
-    "n_step": 16,
-    "action_gap": 0.7,
-    "games": 2048,
-    "moves_per_update": 1,
+    "hidden": (256, 128, 128),
+    "n_step": 128,
+    "games": 512,
+    "moves_per_update": 4,
     "batch_size": 2048,
     "replay_size": 400_000,
-    "learning_rate": 1.2e-3,
-    "decay_share": 0.8,
-    "value_noise": 0.005,
+    "learning_rate": 6e-4,
+    "decay_share": 0.95,
+    "epsilon_share": 0.3,
+    "rewind": 0.0,
     "board_scales": (0.5, 0.625, 0.625, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.25),
-    "curriculum_share": 0.08,
+    "curriculum_share": 0.03,
 }
 
 PRESETS: dict[str, dict[str, Any]] = {"default": _DEFAULT, "classic": {}, "champion": _CHAMPION}
