@@ -115,5 +115,5 @@ def test_the_champion_ships_with_the_package_and_wins():
 
 def test_the_champion_preset_is_the_recipe_of_the_shipped_weights():
     _, note = tensor_file.read(CHAMPION, "model", 1)
-    made_with = validated(note["settings"])
-    assert made_with == resolve("champion", {"steps": made_with.steps})
+    assert validated(note["settings"]) == resolve("champion")
+    assert note["moves_trained"] >= note["settings"]["steps"]
