@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import dqn_snake
+from dqn_snake.cli.table import results_table
 from dqn_snake.dqn.agent import DQNAgent
 from dqn_snake.game.plugins import Plugin
 from dqn_snake.game.simulator import Games
@@ -42,7 +43,7 @@ def train_without(group: str, settings: Settings) -> DQNAgent:
     trainer = Trainer(settings, task._replace(observation=replace(whole, observe=observe)))
     for _ in trainer.rounds():
         pass
-    return trainer.agent()
+    return trainer.agent(f"without {group}, seed {settings.seed}")
 
 
 def main() -> None:
@@ -60,13 +61,7 @@ def main() -> None:
         for group in arguments.groups or GROUPS:
             agent = train_without(group, settings)
             result = dqn_snake.evaluate(agent, None, arguments.games, arguments.eval_seed)
-            moves = result.mean_moves_to_win
-            print(
-                f"without {group}, seed {seed}: {result.win_rate:.1%} wins"
-                + (f" in {moves:,.0f} moves" if moves else ""),
-                result.outcomes,
-                flush=True,
-            )
+            print(results_table([result]), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":
