@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 import dqn_snake
 from dqn_snake.cli.table import results_table
 from dqn_snake.dqn.agent import DQNAgent
-from dqn_snake.game.plugins import Plugin
 from dqn_snake.game.simulator import Games
-from dqn_snake.runs.task import task_for
-from dqn_snake.runs.trainer import Trainer
+from dqn_snake.plugins.loading import Plugin
 from dqn_snake.settings import Settings, parse_assignment, resolve
+from dqn_snake.training.task import task_for
+from dqn_snake.training.trainer import Trainer
 
 # Patterns of input names.
 GROUPS = {

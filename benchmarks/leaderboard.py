@@ -6,7 +6,7 @@ import sys
 from tabulate import tabulate
 
 import dqn_snake
-from dqn_snake.runs.results import Evaluation
+from dqn_snake.evaluation.results import Evaluation
 
 
 def row(result: Evaluation) -> dict[str, str]:

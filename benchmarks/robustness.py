@@ -15,13 +15,13 @@ from pathlib import Path
 
 from train_command import run_measured
 
-from dqn_snake.game.plugins import Plugin
-from dqn_snake.runs.checkpoint import History
-from dqn_snake.runs.folder import RunFolder
-from dqn_snake.runs.recorder import CHECKPOINT_SECONDS, Recorder
-from dqn_snake.runs.task import task_for
-from dqn_snake.runs.trainer import Trainer
+from dqn_snake.plugins.loading import Plugin
 from dqn_snake.settings import parse_assignment, resolve
+from dqn_snake.training.checkpoint import History
+from dqn_snake.training.folder import RunFolder
+from dqn_snake.training.recorder import CHECKPOINT_SECONDS, Recorder
+from dqn_snake.training.task import task_for
+from dqn_snake.training.trainer import Trainer
 
 
 def checkpoint(scratch: Path, options: list[str]) -> None:

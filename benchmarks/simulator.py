@@ -16,10 +16,10 @@ import numpy as np
 import dqn_snake
 from dqn_snake.board import Rules
 from dqn_snake.game import simulator
-from dqn_snake.game.observations import OBSERVATIONS
 from dqn_snake.game.rules import LETTERS, PLAYING
 from dqn_snake.game.simulator import Games
-from dqn_snake.game.user_code import import_file
+from dqn_snake.observations import OBSERVATIONS
+from dqn_snake.plugins.user_code import import_file
 
 GAMES, OPENING, MOVES = 512, 1500, 400
 

@@ -14,10 +14,10 @@ from itertools import islice
 import torch
 
 from dqn_snake.dqn.hardware import torch_threads
-from dqn_snake.game.plugins import Plugin
-from dqn_snake.runs.task import task_for
-from dqn_snake.runs.trainer import Trainer
+from dqn_snake.plugins.loading import Plugin
 from dqn_snake.settings import parse_assignment, resolve
+from dqn_snake.training.task import task_for
+from dqn_snake.training.trainer import Trainer
 
 WARM_UP_ROUNDS, TURNS, ROUNDS = 600, 7, 80
 

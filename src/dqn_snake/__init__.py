@@ -9,9 +9,9 @@ from dqn_snake.errors import UserError
 from dqn_snake.game.position import Position
 
 if TYPE_CHECKING:
-    from dqn_snake.runs.agents import load
-    from dqn_snake.runs.evaluation import evaluate
-    from dqn_snake.runs.training import train
+    from dqn_snake.evaluation.agents import load
+    from dqn_snake.evaluation.scoring import evaluate
+    from dqn_snake.training.runs import train
 
 __all__ = ["Position", "UserError", "evaluate", "load", "train"]
 
@@ -22,7 +22,7 @@ gymnasium.register(
 )
 
 # These load Numba or PyTorch, which `--help` must not wait for.
-_LATE = {"load": "runs.agents", "evaluate": "runs.evaluation", "train": "runs.training"}
+_LATE = {"load": "evaluation.agents", "evaluate": "evaluation.scoring", "train": "training.runs"}
 
 
 def __getattr__(name: str) -> Any:

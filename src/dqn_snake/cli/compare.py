@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from dqn_snake.errors import UserError
 
 if TYPE_CHECKING:
-    from dqn_snake.game.plugins import Plugin
+    from dqn_snake.plugins.loading import Plugin
     from dqn_snake.studies.plan import Plan
 
 DEFAULT_SEEDS = 5
@@ -52,13 +52,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from dqn_snake.game.plugins import load_plugin
-    from dqn_snake.runs.task import task_for
+    from dqn_snake.plugins.loading import load_plugin
     from dqn_snake.studies.folder import StudyFolder
     from dqn_snake.studies.orders import PluginFile
     from dqn_snake.studies.report import PAGE
     from dqn_snake.studies.study import run_study
     from dqn_snake.studies.summary import findings
+    from dqn_snake.training.task import task_for
 
     folder = StudyFolder(arguments.out)
     stored = folder.manifest()
@@ -95,9 +95,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _plan(arguments: argparse.Namespace, plugin: "Plugin") -> "Plan":
-    from dqn_snake.runs.task import plugin_settings
     from dqn_snake.settings import parse_assignment
     from dqn_snake.studies.plan import make_plan, parse_variation
+    from dqn_snake.training.task import plugin_settings
 
     fixed = plugin_settings(plugin) | dict(map(parse_assignment, arguments.set or ()))
     for flag, key in _SETTING_OF_FLAG.items():

@@ -35,8 +35,8 @@ def run(arguments: argparse.Namespace) -> None:
             )
 
     from dqn_snake.cli.table import results_table
-    from dqn_snake.runs.agents import load
-    from dqn_snake.runs.evaluation import evaluate
+    from dqn_snake.evaluation.agents import load
+    from dqn_snake.evaluation.scoring import evaluate
 
     agents = [load(name, arguments.plugin) for name in dict.fromkeys(arguments.agents)]
     for agent in agents:
@@ -60,6 +60,6 @@ def run(arguments: argparse.Namespace) -> None:
         if not arguments.json:
             print(results_table(results))
         if plot:
-            from dqn_snake.runs.length_plot import length_figure
+            from dqn_snake.evaluation.length_plot import length_figure
 
             length_figure(results).savefig(plot, format=arguments.plot.suffix[1:].lower(), dpi=100)

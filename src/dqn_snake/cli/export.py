@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> None:
 
     from dqn_snake.dqn.agent import DQNAgent
     from dqn_snake.dqn.export import to_onnx
-    from dqn_snake.runs.agents import load
+    from dqn_snake.evaluation.agents import load
 
     agent = load(arguments.agent, arguments.plugin)
     if not isinstance(agent, DQNAgent):

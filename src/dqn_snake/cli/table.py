@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
-from dqn_snake.runs.results import Evaluation, Interval
+from dqn_snake.evaluation.results import Evaluation, Interval
 
 
 def _figure(value: float | None, interval: Interval | None, style: str) -> str:

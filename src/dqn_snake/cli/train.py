@@ -53,15 +53,13 @@ def run(arguments: argparse.Namespace) -> None:
     chosen = _chosen(arguments)
 
     from dqn_snake.cli.table import results_table
-    from dqn_snake.runs import training
-    from dqn_snake.runs.evaluation import evaluate
+    from dqn_snake.evaluation.scoring import evaluate
+    from dqn_snake.training import runs
 
     if arguments.resume is not None:
-        done = training.resume(arguments.resume, arguments.steps, arguments.plugin)
+        done = runs.resume(arguments.resume, arguments.steps, arguments.plugin)
     else:
-        done = training.start(
-            arguments.preset or "default", chosen, arguments.out, arguments.plugin
-        )
+        done = runs.start(arguments.preset or "default", chosen, arguments.out, arguments.plugin)
     settings = done.settings
     if settings.eval_games:
         result = evaluate(

@@ -15,10 +15,10 @@ from dqn_snake.dqn import choices
 from dqn_snake.dqn.hardware import torch_threads
 from dqn_snake.dqn.network import FOOD, RISK, QNetwork
 from dqn_snake.errors import UserError
-from dqn_snake.game.observations import Observation
 from dqn_snake.game.policy import Agent
 from dqn_snake.game.position import Position
 from dqn_snake.game.simulator import Actions, Games
+from dqn_snake.observations import Observation
 
 
 class Judgement(NamedTuple):
@@ -65,6 +65,14 @@ class DQNAgent(Agent):
     def choose(self, games: Games) -> Actions:
         best = self.network.worth(self.outputs(games)).numpy().argmax(axis=0)
         return choices.to_actions(self.observation, games, best)
+
+    def predict(self, games: Games) -> tuple[Actions, NDArray[np.float32]]:
+        """Each game's best action, and each head's value of it as [head, game]."""
+        outputs = self.outputs(games)
+        best = self.network.worth(outputs).argmax(dim=0)
+        values = outputs[:, best, torch.arange(len(games))]
+        values[RISK:].sigmoid_()
+        return choices.to_actions(self.observation, games, best.numpy()), values.numpy()
 
     def judge(self, games: Games) -> Judgement:
         outputs, architecture = self.outputs(games), self.network.architecture

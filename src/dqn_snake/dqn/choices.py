@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from dqn_snake.game import rules
 from dqn_snake.game.compiled import kernel
-from dqn_snake.game.observations import Observation
 from dqn_snake.game.rules import TURNS
 from dqn_snake.game.simulator import Actions, Games
+from dqn_snake.observations import Observation
 
 # For each heading and action, the turn that it makes. The way back goes straight on.
 _TURN_OF_ACTION = np.ones((4, 4), np.int64)

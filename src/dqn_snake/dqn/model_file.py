@@ -13,8 +13,8 @@ from dqn_snake.dqn.agent import DQNAgent
 from dqn_snake.dqn.choices import choice_count
 from dqn_snake.dqn.network import Architecture, QNetwork
 from dqn_snake.errors import UserError
-from dqn_snake.game.observations import OBSERVATIONS, Observation
-from dqn_snake.game.plugins import Plugin
+from dqn_snake.observations import OBSERVATIONS, Observation
+from dqn_snake.plugins.loading import Plugin
 from dqn_snake.settings.definition import Widths
 
 MODEL_FORMAT = 1

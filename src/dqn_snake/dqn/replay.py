@@ -26,7 +26,7 @@ _MOVE = np.dtype(
 _SMALLEST_ERROR = 1e-4  # so that every move can still be drawn
 
 
-class Horizon(NamedTuple):
+class Discounting(NamedTuple):
     n_step: int
     gamma: float
     risk_gamma: float = 1.0
@@ -109,14 +109,16 @@ class Replay:
         entries = generator.integers(oldest * self.slots, self.time * self.slots, count)
         return entries % (self.depth * self.slots)
 
-    def batch(self, entries: NDArray[np.int64], horizon: Horizon, importance: float = 1.0) -> Batch:
+    def batch(
+        self, entries: NDArray[np.int64], discounting: Discounting, importance: float = 1.0
+    ) -> Batch:
         count = len(entries)
         action, following = np.empty(count, np.int64), np.empty(count, np.int64)
         reward, discount = np.empty((2, 2, count), np.float32)
         weight = np.ones(count, np.float32)
         newest = self.time % self.depth
         _sum_returns(
-            self.moves, newest, entries, horizon, action, reward, discount, following, weight
+            self.moves, newest, entries, discounting, action, reward, discount, following, weight
         )
         if self.priority_exponent is not None:
             odds = priorities.priorities_of(self.tree, entries)
@@ -147,7 +149,7 @@ def _sum_returns(
     moves: NDArray,
     newest: int,
     entries: NDArray[np.int64],
-    horizon: Horizon,
+    discounting: Discounting,
     action: NDArray[np.int64],
     reward: NDArray[np.float32],
     discount: NDArray[np.float32],
@@ -162,15 +164,15 @@ def _sum_returns(
         if move.ending == ABANDONED:
             weight[i] = 0
         earned, died, food_discount, risk_discount = 0.0, 0.0, 1.0, 1.0
-        for _ in range(horizon.n_step):
-            earned += food_discount * move.reward * horizon.reward_scale
+        for _ in range(discounting.n_step):
+            earned += food_discount * move.reward * discounting.reward_scale
             row = row + 1 if row + 1 < depth else 0
             if move.ending != GOES_ON:
                 died += risk_discount * (move.ending == DIED)
                 food_discount = risk_discount = 0.0
                 break
-            food_discount *= horizon.gamma
-            risk_discount *= horizon.risk_gamma
+            food_discount *= discounting.gamma
+            risk_discount *= discounting.risk_gamma
             move = moves[slot, row]
             if row == newest or move.random or move.ending == ABANDONED:
                 break

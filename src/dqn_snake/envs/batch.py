@@ -15,10 +15,10 @@ from dqn_snake.board import Rules
 from dqn_snake.envs.inputs import choose_observation, for_four_actions
 from dqn_snake.errors import UserError, check_range
 from dqn_snake.game import drawing, simulator
-from dqn_snake.game.plugins import load_plugin
 from dqn_snake.game.rewards import Rewards
 from dqn_snake.game.rules import OUTCOMES, PLAYING, TURNS
 from dqn_snake.game.simulator import MAX_GAMES, Purpose
+from dqn_snake.plugins.loading import load_plugin
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": 15}
 _OUTCOME_NAMES = np.array(

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dqn_snake.errors import UserError
-from dqn_snake.game.observations import OBSERVATIONS, Observation
-from dqn_snake.game.plugins import Plugin, load_plugin
 from dqn_snake.game.position import Position
 from dqn_snake.game.simulator import Games, from_positions
+from dqn_snake.observations import OBSERVATIONS, Observation
+from dqn_snake.plugins.loading import Plugin, load_plugin
 
 HEADINGS = ("heading_up", "heading_down", "heading_left", "heading_right")
 _ONE_HOT = np.eye(len(HEADINGS), dtype=np.float32)

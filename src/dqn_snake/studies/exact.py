@@ -19,13 +19,13 @@ from dqn_snake.dqn.hardware import torch_threads
 from dqn_snake.dqn.learner import Learner
 from dqn_snake.dqn.network import FOOD
 from dqn_snake.dqn.replay import FINISHED, GOES_ON, Replay
-from dqn_snake.runs.schedule import Schedule
 from dqn_snake.settings import Settings, resolve
 from dqn_snake.tabular import follow, solve_bellman, value_iteration
 from dqn_snake.tabular.problem import Values
 from dqn_snake.tabular.sampling import Sampler
 from dqn_snake.tabular.snake import ENDED, TinySnake
 from dqn_snake.tabular.temporal_difference import QLearner
+from dqn_snake.training.schedule import Schedule
 
 METHODS = ("Q-learning", "DQN", "Double DQN")
 _POINTS = 25
@@ -121,7 +121,7 @@ def _deep(snake: TinySnake, settings: Settings) -> Iterator[tuple[int, Values]]:
         replay.add_move(actions, rewards, np.where(ended, FINISHED, GOES_ON), random)
         states[ended] = sampler.starts(int(ended.sum()))
         replay.add_state(inputs[states])
-        batch = replay.batch(replay.draw(settings.batch_size, sampler.generator), now.horizon)
+        batch = replay.batch(replay.draw(settings.batch_size, sampler.generator), now.discounting)
         learner.step(learner.study(batch), now.learning_rate)
         learner.publish()
         if moves + games in stops:

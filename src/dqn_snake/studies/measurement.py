@@ -4,15 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dqn_snake.dqn.agent import DQNAgent
-from dqn_snake.dqn.choices import to_actions
 from dqn_snake.dqn.network import FOOD, RISK
-from dqn_snake.dqn.replay import Horizon
-from dqn_snake.dqn.targets import at_action, best_action
+from dqn_snake.dqn.replay import Discounting
+from dqn_snake.evaluation.scoring import GAMES_AT_ONCE
 from dqn_snake.game import simulator
 from dqn_snake.game.rewards import RewardedStep
 from dqn_snake.game.rules import OUTCOMES, PLAYING, WON
 from dqn_snake.game.simulator import Games
-from dqn_snake.runs.evaluation import GAMES_AT_ONCE
 from dqn_snake.studies.results import Calibration, Measurement
 
 _HEADS = {FOOD: "food", RISK: "risk"}
@@ -25,8 +23,8 @@ class _Returns:
     the sum 1 + gamma + gamma^2 + ... times. That needs no record of the game.
     """
 
-    def __init__(self, horizon: Horizon) -> None:
-        self.gammas = np.array([horizon.gamma, horizon.risk_gamma])
+    def __init__(self, discounting: Discounting) -> None:
+        self.gammas = np.array([discounting.gamma, discounting.risk_gamma])
         self.predicted, self.earned, self.weights = np.zeros((3, len(_HEADS)))
         self.moves = 0
 
@@ -42,16 +40,17 @@ class _Returns:
 
 
 def measure(
-    agent: DQNAgent, step: RewardedStep, horizon: Horizon, games: int, seed: int
+    agent: DQNAgent, step: RewardedStep, discounting: Discounting, games: int, seed: int
 ) -> Measurement:
     """Play games 0 to `games` - 1 of a seed to their ends, as `evaluate` does."""
-    returns = _Returns(horizon)
+    returns = _Returns(discounting)
     ends = []
     for first in range(0, games, GAMES_AT_ONCE):
         batch = simulator.new_games(agent.rules, seed, range(games)[first : first + GAMES_AT_ONCE])
         returns.start_games()
         while len(batch):
-            predictions, rewards = _play_best_move(agent, step, batch)
+            actions, predictions = agent.predict(batch)
+            rewards = step(batch, actions)
             over = batch["outcome"] != PLAYING
             returns.add(predictions, rewards, over & (batch["outcome"] != WON))
             if over.any():
@@ -61,7 +60,7 @@ def measure(
     scores, lengths, outcomes = np.concatenate(ends, axis=1)
     won = outcomes == WON
     # The network learns scaled rewards; the report speaks in the user's own.
-    predicted = returns.predicted / (horizon.reward_scale, 1) / returns.moves
+    predicted = returns.predicted / (discounting.reward_scale, 1) / returns.moves
     earned = returns.earned / returns.moves
     return Measurement(
         moves=agent.moves_trained,
@@ -74,15 +73,6 @@ def measure(
             for head in range(agent.network.architecture.heads)
         },
     )
-
-
-def _play_best_move(agent: DQNAgent, step: RewardedStep, games: Games) -> tuple[NDArray, NDArray]:
-    outputs = agent.outputs(games)
-    choice = best_action(agent.network.worth(outputs))
-    predictions = at_action(outputs, choice)
-    predictions[RISK:].sigmoid_()
-    rewards = step(games, to_actions(agent.observation, games, choice.numpy()))
-    return predictions.numpy(), rewards
 
 
 def _without(games: Games, over: NDArray[np.bool_]) -> Games:

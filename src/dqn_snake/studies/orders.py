@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Self
 
 from dqn_snake.errors import UserError
-from dqn_snake.game.plugins import Plugin, load_plugin
+from dqn_snake.plugins.loading import Plugin, load_plugin
 from dqn_snake.settings import Settings
 from dqn_snake.studies.results import Trained
 

@@ -4,12 +4,12 @@ import time
 
 from dqn_snake.dqn.hardware import torch_threads
 from dqn_snake.dqn.model_file import encode_model
-from dqn_snake.runs.limits import check_feasible
-from dqn_snake.runs.task import task_for
-from dqn_snake.runs.trainer import Trainer
 from dqn_snake.studies.measurement import measure
 from dqn_snake.studies.orders import Order
 from dqn_snake.studies.results import CURVE_GAMES, Measurement, RunResult, Trained
+from dqn_snake.training.limits import check_feasible
+from dqn_snake.training.task import task_for
+from dqn_snake.training.trainer import Trainer
 
 # Where the learning curve is measured, in fortieths of the run: closer where it climbs fastest.
 _CURVE_POINTS = (1, 2, *range(4, 41, 4))
@@ -24,8 +24,8 @@ def run_trial(order: Order) -> Trained:
 
         def measured(games: int) -> Measurement:
             trainer.check_finite()
-            horizon = trainer.schedule.at(trainer.moves).horizon
-            return measure(trainer.agent(), task.step, horizon, games, order.evaluation_seed)
+            discounting = trainer.schedule.at(trainer.moves).discounting
+            return measure(trainer.agent(), task.step, discounting, games, order.evaluation_seed)
 
         due = [settings.steps * point / _CURVE_POINTS[-1] for point in _CURVE_POINTS]
         curve = []

@@ -2,7 +2,7 @@
 
 import math
 
-from dqn_snake.runs.folder import RunFolder
+from dqn_snake.training.folder import RunFolder
 from dqn_snake.viewer.reports import Json
 
 CURVES = ("mean_score", "win_rate", "mean_moves_to_win", "loss")

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from dqn_snake.board import MAX_SEED
 from dqn_snake.errors import UserError, check_range
+from dqn_snake.evaluation.agents import BUILT_IN, load
 from dqn_snake.game.policy import Agent
 from dqn_snake.game.records import read_records
-from dqn_snake.runs.agents import BUILT_IN, load
-from dqn_snake.runs.folder import RunFolder
+from dqn_snake.training.folder import RunFolder
 
 RECORD_SUFFIXES = (".jsonl", ".json")
 

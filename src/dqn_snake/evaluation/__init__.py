@@ -1,0 +1,1 @@
+"""Playing agents on the same games, and their figures."""

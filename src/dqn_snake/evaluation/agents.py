@@ -1,0 +1,44 @@
+"""From the name of an agent to the agent."""
+
+import re
+from pathlib import Path
+
+from dqn_snake.errors import UserError, suggestion
+from dqn_snake.game.policy import Agent
+from dqn_snake.game.random_agent import RandomAgent
+from dqn_snake.plugins.loading import load_plugin
+from dqn_snake.plugins.user_policy import load_policy
+from dqn_snake.solvers import SOLVERS
+from dqn_snake.training.folder import RunFolder
+
+CHAMPION = Path(__file__).parents[1] / "champion.safetensors"
+BUILT_IN = ("champion", *SOLVERS, "random")
+
+
+def load(agent: str | Path, plugin: str | Path | None = None) -> Agent:
+    """A built-in agent by name, a run folder, a model file, or `file.py:name`.
+
+    `plugin` is the file that defines the observation of a model trained with one. A built-in name
+    wins over a folder of that name, which can be given as `./name`.
+    """
+    name = str(agent)
+    if isinstance(agent, str):
+        if agent == "random":
+            return RandomAgent()
+        if agent in SOLVERS:
+            return SOLVERS[agent]()
+    if re.search(r"\.py(:[^:/\\]*)?$", name, re.IGNORECASE):
+        return load_policy(name)
+    path = CHAMPION if agent == "champion" else Path(agent).expanduser()
+    if path.is_dir():
+        path = RunFolder(path).model
+        if not path.exists():
+            raise UserError(f"{name} has no {path.name}, so it is not a run folder")
+    elif not path.exists():
+        raise UserError(
+            f"there is no agent {name!r}. Give a run folder, a model file, FILE.py:NAME or one of "
+            f"{', '.join(BUILT_IN)}.{suggestion(name, BUILT_IN)}"
+        )
+    from dqn_snake.dqn.model_file import load_model  # the other agents need no PyTorch
+
+    return load_model(path, load_plugin(plugin), name)

@@ -1,0 +1,10 @@
+"""The built-in observations, by name."""
+
+from dqn_snake.observations.base import Observation
+from dqn_snake.observations.classic import CLASSIC
+from dqn_snake.observations.grid import GRID
+from dqn_snake.observations.regions import REGIONS
+
+OBSERVATIONS = {observation.name: observation for observation in (CLASSIC, REGIONS, GRID)}
+
+__all__ = ["OBSERVATIONS", "Observation"]

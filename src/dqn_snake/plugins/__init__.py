@@ -1,0 +1,1 @@
+"""The user's own code: rewards, inputs, networks, losses and policies."""

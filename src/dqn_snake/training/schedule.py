@@ -1,0 +1,69 @@
+"""What changes in the course of a run, as a function of the moves made."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from dqn_snake.board import MAX_SIDE, Rules
+from dqn_snake.dqn.replay import Discounting
+from dqn_snake.settings import Settings
+
+# Training a finished run further starts again from these shares of the first values.
+FURTHER_LEARNING_RATE, FURTHER_EPSILON = 0.5, 0.1
+_SMALLEST_SCALED_SIDE = 4
+
+
+class Hyperparameters(NamedTuple):
+    learning_rate: float
+    epsilon: float
+    importance: float
+    discounting: Discounting
+    grown: float  # how far the curriculum has come, 0 to 1
+
+
+def _ramp(progress: float, share: float) -> float:
+    return min(progress / share, 1.0) if share else 1.0
+
+
+@dataclass(frozen=True)
+class Schedule:
+    settings: Settings
+    first_move: int = 0  # above 0 when a finished run is trained further
+
+    def at(self, moves: int) -> Hyperparameters:
+        s, further = self.settings, self.first_move > 0
+        progress = min((moves - self.first_move) / (s.steps - self.first_move), 1.0)
+        learning_rate = s.learning_rate * (FURTHER_LEARNING_RATE if further else 1)
+        first_epsilon = s.epsilon_start - s.epsilon_end
+        first_epsilon *= FURTHER_EPSILON if further else 1
+        grown = 1.0 if further else _ramp(progress, s.curriculum_share)
+        reach = s.first_horizon ** (1 - grown)
+        return Hyperparameters(
+            learning_rate=learning_rate * _ramp(1 - progress, s.decay_share),
+            epsilon=s.epsilon_end + first_epsilon * (1 - _ramp(progress, s.epsilon_share)),
+            importance=s.importance_start + (1 - s.importance_start) * progress,
+            discounting=Discounting(
+                n_step=s.n_step,
+                gamma=max(0.0, 1 - (1 - s.gamma) / reach),
+                risk_gamma=s.risk_gamma,
+                # A shorter horizon sums fewer rewards; this keeps Q the same size throughout.
+                reward_scale=s.reward_scale / reach,
+            ),
+            grown=grown,
+        )
+
+
+def scaled_rules(settings: Settings, scale: float) -> Rules:
+    """A training game's rules, with `scale` times the sides. Odd sides stay odd, even ones even."""
+
+    def side(full: int, least: int) -> int:
+        scaled = full + 2 * round(full * (scale - 1) / 2)
+        while scaled < min(least, full):
+            scaled += 2
+        return min(scaled, MAX_SIDE - full % 2)
+
+    width, height = settings.rules.board
+    board = (
+        side(width, max(_SMALLEST_SCALED_SIDE, settings.start_length)),
+        side(height, _SMALLEST_SCALED_SIDE),
+    )
+    return Rules.of(board, settings.start_length, settings.hunger_limit or None)

@@ -1,0 +1,120 @@
+from pathlib import Path
+
+import pytest
+
+from dqn_snake import UserError
+from dqn_snake.settings import PRESETS, Settings, parse_assignment, read_toml, resolve, to_toml
+from dqn_snake.settings.reference import settings_help, settings_table
+from dqn_snake.training.schedule import Schedule, scaled_rules
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("board", ["16x16", "64x33"])
+def test_a_config_file_gives_every_setting_back_over_any_preset(preset, board, tmp_path):
+    settings = resolve(preset, {"board": board})
+    (tmp_path / "c.toml").write_text(to_toml(settings), encoding="utf-8")
+    assert read_toml(tmp_path / "c.toml").keys() == Settings.model_fields.keys()
+    assert resolve("default", read_toml(tmp_path / "c.toml")) == settings
+
+
+def test_a_file_from_notepad_reads_like_a_clean_one(tmp_path):
+    (tmp_path / "c.toml").write_bytes('\ufeffboard = "12×18"\r\n# 注释\r\ngamma = 0.9\r\n'.encode())
+    settings = resolve("default", read_toml(tmp_path / "c.toml"))
+    assert (settings.board, settings.gamma) == ("12x18", 0.9)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"gamma = 0,9", "not valid TOML.*line 1"),
+        ("gamma = 0.9".encode("utf-16"), "not UTF-8"),
+        (b"format = 3", "format 3"),
+        (b"#" * 2_000_000, "over 1,048,576 bytes"),
+    ],
+    ids=["syntax", "utf-16", "newer", "huge"],
+)
+def test_a_bad_file_is_named_with_the_cause(content, cause, tmp_path):
+    (tmp_path / "c.toml").write_bytes(content)
+    with pytest.raises(UserError, match=f"c.toml.*{cause}"):
+        read_toml(tmp_path / "c.toml")
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("gamma=0.9", 0.9),
+        ("double = true", True),
+        ("double=False", False),
+        ("steps=2e6", 2_000_000),
+        ("steps=2_000_000", 2_000_000),
+        ("hidden=32,8", (32, 8)),
+        ("hidden=[32, 8]", (32, 8)),
+        ("hidden=32", (32,)),
+        ("board=10X12", "10x12"),
+        ("board=10", "10x10"),
+        ("device=cuda:1", "cuda:1"),
+    ],
+)
+def test_set_takes_values_as_people_type_them(text, value):
+    key, parsed = parse_assignment(text)
+    assert getattr(resolve("default", {key: parsed}), key) == value
+
+
+@pytest.mark.parametrize(
+    ("chosen", "message"),
+    [
+        ({"gama": 0.9}, "unknown setting 'gama'. Did you mean 'gamma'"),
+        ({"gamma": 1.5}, "gamma = 1.5.*less than or equal to 1"),
+        ({"gamma": float("nan")}, "gamma = nan"),
+        ({"gamma": True}, "gamma = True"),
+        ({"reward_food": float("inf")}, "reward_food = inf"),
+        ({"board": "65x3"}, "3 to 64"),
+        ({"board": "big"}, "WIDTHxHEIGHT"),
+        ({"hidden": [64, 5000]}, "hidden.*4096"),
+        ({"games": 20_000}, "games.*16384"),
+        ({"board": "4x4", "start_length": 5}, "start_length on 4x4"),
+        ({"steps": 1000}, "nothing is learned"),
+        ({"replay_size": 100}, "replay_size must be at least"),
+        ({"steps": 100, "learning_starts": 200}, "more than learning_starts"),
+        ({"observation": "grid"}, "board_scales"),
+    ],
+)
+def test_a_bad_setting_is_named(chosen, message):
+    with pytest.raises(UserError, match=message):
+        resolve("default", chosen)
+
+
+def test_a_huge_board_shrinks_the_presets_budgets_but_not_the_users():
+    usual, huge = resolve(), resolve("default", {"board": 64})
+    assert huge.eval_games < usual.eval_games / 10
+    assert huge.steps < usual.steps
+    assert resolve("default", {"board": 64, "eval_games": 77}).eval_games == 77
+
+
+def test_the_help_and_the_docs_come_from_the_definition():
+    assert all(f"{key} = " in settings_help() for key in Settings.model_fields)
+    page = Path(__file__).parents[2] / "docs" / "settings.md"
+    assert settings_table() in page.read_text(encoding="utf-8")
+
+
+def test_schedules_follow_the_moves():
+    settings = Settings(
+        steps=100_000, gamma=0.99, first_horizon=0.25, curriculum_share=0.5, reward_scale=0.1
+    )
+    start, middle, late, end = map(Schedule(settings).at, (0, 25_000, 75_000, 100_000))
+    assert (start.epsilon, middle.epsilon) == pytest.approx((1, 0.005))
+    rates = [moment.learning_rate / settings.learning_rate for moment in (middle, late, end)]
+    assert rates == pytest.approx([1, 0.5, 0])
+    assert [m.discounting.gamma for m in (start, middle, late)] == pytest.approx([0.96, 0.98, 0.99])
+    assert [m.discounting.reward_scale for m in (start, late)] == pytest.approx([0.4, 0.1])
+    further = Schedule(settings, first_move=60_000).at(60_000)
+    assert (further.learning_rate, further.grown) == (settings.learning_rate / 2, 1)
+    assert further.epsilon == pytest.approx(0.1045)
+
+
+@pytest.mark.parametrize(
+    ("board", "scale", "scaled"),
+    [("16x16", 0.625, "10x10"), ("15x20", 0.5, "7x10"), ("3x5", 0.4, "3x5"), ("63x64", 2, "63x64")],
+)
+def test_scaled_boards_keep_their_parity_and_stay_legal(board, scale, scaled):
+    assert str(scaled_rules(Settings(board=board), scale).board) == scaled
