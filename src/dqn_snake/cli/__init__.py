@@ -16,6 +16,7 @@ COMMANDS = {
     "watch": "watch an agent, a run or a game record in the browser",
     "play": "race an agent in the browser",
     "gif": "write one game as an animation",
+    "share": "write games as one page that opens anywhere",
     "compare": "run a study over settings and seeds, with a report",
     "solve": "find the exact values of a tiny board, beside Q-learning's and DQN's",
     "export": "write a network as ONNX, for other runtimes",

@@ -11,8 +11,10 @@ from dqn_snake.plugins.user_policy import load_policy
 from dqn_snake.solvers import SOLVERS
 from dqn_snake.training.folder import RunFolder
 
-CHAMPION = Path(__file__).parents[1] / "champion.safetensors"
-BUILT_IN = ("champion", *SOLVERS, "random")
+_MODEL_FILES = Path(__file__).parents[1].glob("*.safetensors")
+MODELS = dict(sorted((file.stem, file) for file in _MODEL_FILES))
+CHAMPION = MODELS["champion"]
+BUILT_IN = (*MODELS, *SOLVERS, "random")
 
 
 def load(agent: str | Path, plugin: str | Path | None = None) -> Agent:
@@ -29,7 +31,7 @@ def load(agent: str | Path, plugin: str | Path | None = None) -> Agent:
             return SOLVERS[agent]()
     if re.search(r"\.py(:[^:/\\]*)?$", name, re.IGNORECASE):
         return load_policy(name)
-    path = CHAMPION if agent == "champion" else Path(agent).expanduser()
+    path = MODELS[agent] if isinstance(agent, str) and agent in MODELS else Path(agent).expanduser()
     if path.is_dir():
         path = RunFolder(path).model
         if not path.exists():
