@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from dqn_snake.errors import UserError
+from dqn_snake.files import explain
+from dqn_snake.streams import safe_streams, tell
 
 COMMANDS = {
     "train": "train an agent, evaluate it and write a run folder",
@@ -38,17 +40,25 @@ def _parser(chosen: str | None) -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    arguments = _parser(words[0] if words else None).parse_args(words)
-    from dqn_snake.cli.compiling import announce_compilation
+    with safe_streams() as output:
+        code = _run(list(sys.argv[1:] if argv is None else argv))
+    if output.failure and not code:
+        tell(f"dqn-snake: error: the work is done, but printing failed: {output.failure.strerror}")
+        return 2
+    return code
 
+
+def _run(words: list[str]) -> int:
     try:
+        arguments = _parser(words[0] if words else None).parse_args(words)
+        from dqn_snake.cli.compiling import announce_compilation
+
         with announce_compilation():
             arguments.run(arguments)
     except (UserError, OSError) as error:
-        print(f"dqn-snake: error: {error}", file=sys.stderr)
+        tell(f"dqn-snake: error: {explain(error) if isinstance(error, OSError) else error}")
         return 2
     except KeyboardInterrupt as interrupt:
-        print(str(interrupt) or "Interrupted.", file=sys.stderr)
+        tell(str(interrupt) or "Interrupted.")
         return 130
     return 0
