@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from dqn_snake import Position, UserError
-from dqn_snake.game.drawing import FOOD, GROUND, HEAD, ansi, draw
+from dqn_snake.game.drawing import FOOD, GROUND, HEAD, WALL, ansi, draw
 
 HOOK = Position(5, 3, body=((1, 0), (2, 0), (2, 1), (1, 1), (0, 1)), food=(4, 2))
 
@@ -39,12 +39,27 @@ def test_pictures_share_no_memory():
 
 def test_text_shows_the_path():
     assert ansi(HOOK).splitlines() == [
-        "┌───────────┐",
-        "│ . @━┓ . . │",
-        "│ ╺━━━┛ . . │",
-        "│ . . . . * │",
-        "└───────────┘",
+        "+-----------+",
+        "| . @ < . . |",
+        "| > > ^ . . |",
+        "| . . . . * |",
+        "+-----------+",
     ]
+
+
+def test_walls_are_drawn_and_the_body_goes_round_the_edge():
+    position = Position(4, 3, ((0, 2), (0, 0), (3, 0)), (2, 2), walls=[(1, 1)], wrap=True)
+    assert ansi(position).splitlines()[1:-1] == [": ^ . . > :", ": . # . . :", ": @ . * . :"]
+    picture = draw(position, 20)
+    assert (picture[20:40, 20:40] == WALL).all()
+    for y, x in ((10, 0), (10, 79), (0, 10), (59, 10)):
+        assert tuple(picture[y, x]) != GROUND
+    assert tuple(picture[10, 19]) == tuple(picture[10, 60]) == GROUND
+
+
+def test_a_lone_head_is_drawn():
+    position = Position(3, 3, ((1, 1),), (0, 0))
+    assert tuple(draw(position, 20)[30, 30]) == HEAD and "@" in ansi(position)
 
 
 @pytest.mark.parametrize("size", [0, 65, 2.5])

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,9 +8,22 @@ from scipy.stats import chisquare
 
 from dqn_snake import Position, UserError
 from dqn_snake.board import Board, Rules
-from dqn_snake.game import simulator
+from dqn_snake.game import rules, simulator
+from dqn_snake.game.compiled import kernel
 from dqn_snake.game.rewards import Rewards
-from dqn_snake.game.rules import BODY, DOWN, LEFT, OUTCOMES, PLAYING, RIGHT, STARVED, UP, WALL, WON
+from dqn_snake.game.rules import (
+    BODY,
+    DOWN,
+    LEFT,
+    OUTCOMES,
+    PLAYING,
+    RIGHT,
+    STARVED,
+    TURNS,
+    UP,
+    WALL,
+    WON,
+)
 from dqn_snake.game.simulator import Purpose, from_positions, new_games, to_positions
 from tests.game import slow_snake
 
@@ -46,6 +61,72 @@ def test_random_play_on_mixed_boards_follows_the_slow_rules_to_every_ending():
     games = mixed_batch(kinds * 40 + [Rules.of("64x5"), Rules.of("3x64")], seed=1)
     seen = set(check_against_slow_version(games, np.random.default_rng(0), 200))
     assert seen == {None, "won", "wall", "body", "starved"}
+
+
+def test_random_play_on_a_mix_of_levels_follows_the_slow_rules_to_every_ending():
+    kinds = [
+        Rules.of(board, level=level, wrap=wrap)
+        for board, level in [(3, None), ("6x5", "random"), (None, "#..\n..@\n...\n")]
+        for wrap in (False, True)
+    ]
+    strewn = from_positions(slow_snake.level_positions([(3, 4), (5, 5), (64, 3), (3, 64)], 4))
+    games = np.concatenate([mixed_batch(kinds * 15, seed=2), strewn])
+    seen = set(check_against_slow_version(games, np.random.default_rng(0), 100))
+    assert seen == {None, "won", "wall", "body", "starved"}
+
+
+def test_fatal_moves_are_the_crashes_that_another_move_avoids():
+    positions = slow_snake.level_positions([(4, 4), (5, 3)], 30)
+    games, trapped = from_positions(positions), 0
+    masks = simulator.fatal_moves(games), simulator.fatal_moves(games, turned=True)
+    for p, by_action, by_turn in zip(positions, *masks, strict=True):
+        crashes = np.array([slow_snake.play(p, a)[3] in ("wall", "body") for a in range(4)])
+        for mask, fatal in ((by_action, crashes), (by_turn, crashes[TURNS[p.heading]])):
+            assert mask.tolist() == (fatal & ~fatal.all()).tolist()
+        trapped += crashes.all()
+    assert trapped > 0
+
+
+@kernel
+def _look(games, x, y):
+    game = games[0]
+    to_x, to_y = rules.wrapped(game, x, y)
+    return rules.is_wall(game, x, y), (to_x, to_y), rules.offset(game, 0, 1, to_x, to_y)
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+def test_a_cell_far_off_a_small_board_is_found(wrap):
+    p = Position(3, 4, ((0, 1),), (1, 1), walls=[(2, 3)], wrap=wrap)
+    games = from_positions([p])
+    for x, y in product(range(-13, 16), repeat=2):
+        cell = slow_snake.on_board(p, x, y)
+        offset = slow_snake.shortest(p, cell[0], 3), slow_snake.shortest(p, cell[1] - 1, 4)
+        assert _look(games, x, y) == (cell not in slow_snake.cells_of(p), cell, offset)
+
+
+def test_a_lone_head_faces_the_open_cell_nearest_the_food():
+    assert Position(8, 8, ((1, 1),), (7, 1)).heading == RIGHT
+    assert Position(8, 8, ((1, 1),), (7, 1), wrap=True).heading == LEFT
+    assert Position(8, 8, ((0, 0),), (7, 0), walls=[(1, 0)]).heading == DOWN
+
+
+def test_a_game_goes_on_from_a_position_with_the_food_of_its_seed():
+    def next_foods(seed):
+        games = simulator.start_from([Position(30, 30, ((1, 1), (0, 1)), (2, 1))] * 3, seed)
+        simulator.step(games, np.full(3, RIGHT))
+        return [position.food for position in to_positions(games)]
+
+    assert next_foods(4) == next_foods(4)
+    assert len({*next_foods(4), *next_foods(5)}) == 6
+
+
+def test_games_stored_without_the_level_fields_are_open_boards():
+    games = mixed_batch([Rules.of("4x4"), Rules.of("9x5")] * 2, 0).reshape(2, 2)
+    old = {name: games[name] for name in games.dtype.names if name not in ("wrap", "open_cells")}
+    assert (simulator.from_fields(old) == games).all()
+    del old["clock"]
+    with pytest.raises(UserError, match="lack clock"):
+        simulator.from_fields(old)
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
@@ -115,13 +196,20 @@ def test_food_is_uniform_on_the_free_cells():
 
 def test_positions_survive_the_simulator():
     positions = [slow_snake.random_position(seed, 7, 5) for seed in range(30)]
+    positions += slow_snake.level_positions([(7, 5), (3, 3)], 5)
     assert to_positions(from_positions(positions)) == positions
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"body": ((1, 1),)}, "at least two"),
+        ({"body": ()}, "at least one"),
+        ({"body": ((0, 1), (3, 1))}, "not neighbours"),
+        ({"walls": [(0, 1)]}, "wall .0, 1. lies under"),
+        ({"walls": [(3, 3)]}, "wall .3, 3. lies under"),
+        ({"walls": [(4, 0)]}, "off the 4x4 board"),
+        ({"walls": 5}, "each wall as"),
+        ({"wrap": "no"}, "true or false"),
         ({"body": ((1, 1), (2, 2))}, "not neighbours"),
         ({"body": ((1, 1), (1, 2), (1, 1))}, "twice"),
         ({"body": ((0, 0), (-1, 0))}, "off the 4x4 board"),

@@ -2,7 +2,7 @@
 
 import math
 
-from tests.game.slow_snake import beside, cells_of
+from tests.game.slow_snake import STEPS, beside, cells_of, on_board, shortest
 
 HORIZON = 256
 
@@ -22,8 +22,8 @@ def soft(value, half):
 def classic(p):
     (x, y), free = p.body[0], cells_of(p) - set(p.body)
     near = [(i, j) for j in range(-3, 4) for i in range(-3, 4) if 0 < abs(i) + abs(j) <= 3]
-    dx, dy = p.food[0] - x, p.food[1] - y
-    return {f"blocked[{i},{j}]": (x + i, y + j) not in free for i, j in near} | {
+    dx, dy = shortest(p, p.food[0] - x, p.width), shortest(p, p.food[1] - y, p.height)
+    return {f"blocked[{i},{j}]": on_board(p, x + i, y + j) not in free for i, j in near} | {
         "food_x": p.food[0] / p.width,
         "food_y": p.food[1] / p.height,
         "food_dx": dx / p.width,
@@ -32,50 +32,65 @@ def classic(p):
         "food_dy_sign": sign(dy),
         "food_distance": (abs(dx) + abs(dy)) / (p.width + p.height),
         "hunger": p.hunger / p.hunger_limit,
-        "length": len(p.body) / (p.width * p.height),
+        "length": len(p.body) / len(cells_of(p)),
     }
 
 
-def around(cells):
-    return {other for cell in cells for other in beside(cell)}
+def grid(p):
+    """The four planes, as [plane][y][x]."""
+    body = {cell: 1 - index / len(p.body) for index, cell in enumerate(p.body)}
+    planes = body | dict.fromkeys(p.walls, -1), {p.body[0]: 1}, {p.food: 1}, {}
+    return [
+        [[plane.get((x, y), rest) for x in range(p.width)] for y in range(p.height)]
+        for plane, rest in zip(planes, (0, 0, 0, p.hunger / p.hunger_limit), strict=True)
+    ]
 
 
-def connected(seed, through):
+def manhattan(p, cell, other):
+    dx, dy = cell[0] - other[0], cell[1] - other[1]
+    return abs(shortest(p, dx, p.width)) + abs(shortest(p, dy, p.height))
+
+
+def around(p, cells):
+    return {other for cell in cells for other in beside(p, cell)}
+
+
+def connected(p, seed, through):
     found, todo = {seed}, [seed]
     while todo:
-        fresh = (set(beside(todo.pop())) & through) - found
+        fresh = (set(beside(p, todo.pop())) & through) - found
         found |= fresh
         todo += fresh
     return found
 
 
-def perimeter(cells):
-    return sum(other not in cells for cell in cells for other in beside(cell))
+def perimeter(p, cells):
+    return sum(other not in cells for cell in cells for other in beside(p, cell))
 
 
-def region_facts(body, free, food):
+def region_facts(p, body, free, food):
     head, tail = body[0], body[-1]
     regions = []
     for cell in sorted(free, key=lambda cell: cell[::-1]):
         if not any(cell in region for region in regions):
-            regions.append(connected(cell, free))
+            regions.append(connected(p, cell, free))
 
     def imbalance(region):
         return sum(1 if (sum(cell) - sum(head)) % 2 else -1 for cell in region)
 
-    near = [region for region in regions if region & around([head])]
-    sealed = [region for region in regions if not region & around([tail])]
+    near = [region for region in regions if region & around(p, [head])]
+    sealed = [region for region in regions if not region & around(p, [tail])]
     reachable, largest = set().union(*near), max(near, key=len, default=set())
-    border = around(reachable | {head})
+    border = around(p, reachable | {head})
     wait = next(moves for moves, cell in enumerate(reversed(body)) if cell in border)
     home = next((region for region in regions if food in region), set())
     surplus, shortfall = (
         [c for r in regions if sign(imbalance(r)) == s for c in r] for s in (1, -1)
     )
     gaps = [
-        min((abs(x - i) + abs(y - j) for i, j in others), default=0)
+        min((manhattan(p, cell, other) for other in others), default=0)
         for cells, others in ((surplus, shortfall), (shortfall, surplus))
-        for x, y in cells
+        for cell in cells
     ] or [0]
     facts = {
         "nearest_pair": soft(min(gaps), 8),
@@ -94,26 +109,26 @@ def region_facts(body, free, food):
         "sealed_imbalance": soft(sum(abs(imbalance(region)) for region in sealed), 2),
         "holes": soft(sum(len(region) == 1 for region in regions), 2),
         "food_region": log(len(home)),
-        "food_region_touches_tail": bool(home & around([tail])),
+        "food_region_touches_tail": bool(home & around(p, [tail])),
     }
-    return facts | shape_facts(body, free, reachable), min(gaps) + max(gaps)
+    return facts | shape_facts(p, body, free, reachable), min(gaps) + max(gaps)
 
 
-def shape_facts(body, free, reachable):
+def shape_facts(p, body, free, reachable):
     passable = free | {body[0], body[-1]}
-    squares = [{(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)} for x, y in free]
+    squares = [{on_board(p, x + i, y + j) for i in (0, 1) for j in (0, 1)} for x, y in free]
     wide = set().union(*(square for square in squares if square <= free))
     return {
-        "exits": len(around(body[:1]) & free) / 3,
-        "dead_ends": soft(sum(len(around([cell]) & passable) < 2 for cell in free), 3),
-        "reachable_dead_ends": soft(sum(len(around([c]) & passable) < 2 for c in reachable), 3),
+        "exits": len(around(p, body[:1]) & free) / 3,
+        "dead_ends": soft(sum(len(around(p, [cell]) & passable) < 2 for cell in free), 3),
+        "reachable_dead_ends": soft(sum(len(around(p, [c]) & passable) < 2 for c in reachable), 3),
         "reachable_narrow_cells": soft(len(reachable - wide), 10),
         "narrow_cells": soft(len(free - wide), 10),
-        "perimeter": soft(perimeter(free), 4 * math.sqrt(len(free)) + 4) * 4 - 2,
+        "perimeter": soft(perimeter(p, free), 4 * math.sqrt(len(free)) + 4) * 4 - 2,
     }
 
 
-def wave_facts(body, free, food):
+def wave_facts(p, body, free, food):
     """The facts, the distance to the food and the mean distance. A walker is (cell, came from)."""
     head, tail = body[0], body[-1]
     walkers, passable, distance = {(head, None)}, set(free), {head: 0}
@@ -125,7 +140,7 @@ def wave_facts(body, free, food):
         walkers = {
             (step, cell)
             for cell, last in walkers
-            for step in beside(cell)
+            for step in beside(p, cell)
             if step in passable and step != last
         }
         fresh = {cell for cell, _ in walkers} - distance.keys()
@@ -136,9 +151,9 @@ def wave_facts(body, free, food):
                 facts["trapped"] = not distance.keys() & set(body[1:])
                 break
         if food in fresh:
-            beyond = connected(food, passable - distance.keys())
+            beyond = connected(p, food, passable - distance.keys())
             facts["beyond_food"] = log(len(beyond))
-            facts["tail_beyond_food"] = body[max(len(body) - 1 - moves, 1)] in around(beyond)
+            facts["tail_beyond_food"] = body[max(len(body) - 1 - moves, 1)] in around(p, beyond)
     to_food = distance.get(food, HORIZON)
     mean = sum(distance.get(cell, HORIZON) for cell in free) / max(len(free), 1)
     facts |= {
@@ -155,29 +170,33 @@ def wave_facts(body, free, food):
 def regions(p):
     """Inputs that are left out are 0."""
     board, head, length = cells_of(p), p.body[0], len(p.body)
-    ax, ay = head[0] - p.body[1][0], head[1] - p.body[1][1]
+    ax, ay = STEPS[beside(p, p.body[1]).index(head) if length > 1 else p.heading]
+    sides = (p.width, p.height) if ay else (p.height, p.width)
     waits = {cell: length - index for index, cell in enumerate(p.body)}
 
     def at(centre, right, ahead):
-        return centre[0] + ahead * ax - right * ay, centre[1] + ahead * ay + right * ax
+        return on_board(p, centre[0] + ahead * ax - right * ay, centre[1] + ahead * ay + right * ax)
 
-    def offset(start, cell):
+    def turned(start, cell):
         dx, dy = cell[0] - start[0], cell[1] - start[1]
         return {(0, -1): (dx, -dy), (1, 0): (dy, dx), (0, 1): (-dx, dy), (-1, 0): (-dy, -dx)}[
             ax, ay
         ]
 
+    def offset(start, cell):
+        return [shortest(p, *each) for each in zip(turned(start, cell), sides, strict=True)]
+
     inputs, raw = {}, {}
     for turn, step in {"left": (-1, 0), "straight": (0, 1), "right": (1, 0)}.items():
         cell = at(head, *step)
         if cell in board and cell not in p.body[:-1]:
-            body = [cell, *(p.body if cell == p.food else p.body[:-1])]
+            body = [cell, *(p.body if cell == p.food or length == 1 else p.body[:-1])]
             free = board - set(body)
-            facts, to_food, mean = wave_facts(body, free, p.food)
-            more, pairs = region_facts(body, free, p.food)
+            facts, to_food, mean = wave_facts(p, body, free, p.food)
+            more, pairs = region_facts(p, body, free, p.food)
             facts |= more | {"survives": 1, "eats": cell == p.food}
             inputs |= {f"{turn}.{name}": value for name, value in facts.items()}
-            raw[turn] = to_food, mean, perimeter(free), pairs
+            raw[turn] = to_food, mean, perimeter(p, free), pairs
     best = [min((values[i] for values in raw.values()), default=HORIZON) for i in range(4)]
     for turn, (to_food, mean, outline, pairs) in raw.items():
         inputs[f"{turn}.extra_pair_distance"] = soft(pairs - best[3], 4)
@@ -201,10 +220,10 @@ def regions(p):
     for part in range(8):
         cells = set(p.body[::-1][part * length // 8 : (part + 1) * length // 8])
         union = union | cells
-        inputs[f"part_perimeter[{part}]"] = perimeter(cells) / (len(cells) + 1) - 1.5
-        inputs[f"part_exposure[{part}]"] = len(around(free) & cells) / (len(cells) + 1)
+        inputs[f"part_perimeter[{part}]"] = perimeter(p, cells) / (len(cells) + 1) - 1.5
+        inputs[f"part_exposure[{part}]"] = len(around(p, free) & cells) / (len(cells) + 1)
         if part < 7:
-            inputs[f"part_union[{part}]"] = perimeter(union) / (2 * (p.width + p.height)) - 1
+            inputs[f"part_union[{part}]"] = perimeter(p, union) / (2 * (p.width + p.height)) - 1
 
     for i, axis in enumerate(("right", "ahead")):
         for name, cell in (("food", p.food), ("tail", p.body[-1])):
@@ -212,9 +231,9 @@ def regions(p):
             inputs[f"{name}_{axis}_sign"] = sign(offset(head, cell)[i])
         inputs[f"food_{axis}_near"] = soft(offset(head, p.food)[i], 2)
         inputs[f"food_{axis}_parity"] = offset(head, p.food)[i] % 2
-        corners = [offset(head, corner)[i] for corner in ((0, 0), (p.width - 1, p.height - 1))]
+        corners = [turned(head, corner)[i] for corner in ((0, 0), (p.width - 1, p.height - 1))]
         before, after = -min(corners), max(corners)
-        inputs[f"head_{axis}"] = (before - after) / (before + after)
+        inputs[f"head_{axis}"] = 0 if p.wrap else (before - after) / (before + after)
         inputs[f"head_{axis}_parity"] = before % 2
     return inputs | {
         "size": log(len(board)),

@@ -36,8 +36,10 @@ def test_the_routed_agents_win_every_game(agent, board, count):
     assert (play(agent, start(board, count))["outcome"] == WON).all()
 
 
-@pytest.mark.parametrize("board", ["3x4", "4x3", "6x5", "5x6"])
-def test_cycle_wins_with_one_odd_side(board):
+@pytest.mark.parametrize(
+    "board", ["3x4", "4x3", "6x5", "5x6", 3, "3x5", "5x3", "9x3", 5, 7, "9x11"]
+)
+def test_cycle_wins_with_odd_sides(board):
     assert (play(Cycle(), start(board, 30))["outcome"] == WON).all()
 
 
@@ -117,13 +119,20 @@ def test_no_solver_crashes_while_a_move_is_left(name, position):
 
 
 @pytest.mark.parametrize(
-    ("agent", "board", "reason"), [(Cycle(), 5, "odd number of cells"), (CellTree(), "6x5", "2x2")]
+    ("agent", "rules", "reason"),
+    [
+        (CellTree(), {"board": "6x5"}, "2x2"),
+        (CellTree(), {"level": "rooms"}, "walls would block"),
+        (Cycle(), {"level": "random"}, "walls would block"),
+        (CellTree(), {"wrap": True}, "with edges"),
+        (Cycle(), {"wrap": True}, "with edges"),
+    ],
 )
-def test_an_unplayable_board_is_explained(agent, board, reason):
+def test_an_unplayable_game_is_explained(agent, rules, reason):
     with pytest.raises(UserError, match=reason):
-        agent.rules_on(board)
+        agent.rules_on(**rules)
     with pytest.raises(UserError, match=reason):
-        agent.act([Position(*Board.parse(board), ((1, 0), (0, 0)), (2, 2))])
+        agent.act(simulator.to_positions(simulator.new_games(Rules.of(**rules), 0, [0])))
 
 
 @pytest.mark.parametrize("board", [Board(4, 4), Board(4, 6), Board(10, 8)])

@@ -1,6 +1,7 @@
 """A game's cells as bitboards."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,18 +20,19 @@ def by_bitboard_size(games: Games) -> Iterator[tuple[NDArray[np.int64], NDArray]
     """
     waiting = games["food_x"] != rules.NO_FOOD
     longer_side = np.maximum(games["width"], games["height"])
-    for side in bitboard.SIDES:
-        (chosen,) = np.nonzero(waiting & (longer_side <= side))
+    wraps = games["wrap"] != 0
+    for wrap, side in product((False, True), bitboard.SIDES):
+        (chosen,) = np.nonzero(waiting & (wraps == wrap) & (longer_side <= side))
         if len(chosen):
-            yield chosen, bitboard.size_token(side)
+            yield chosen, bitboard.size_token(side, wrap)
             waiting[chosen] = False
+            if not waiting.any():
+                return
 
 
 @inline
 def free_and_even(game: Game, empty: Cells) -> tuple[Cells, Cells]:
     """The free cells, and the board's cells of one checkerboard colour."""
-    board, even = bitboard.rectangle(empty, game.width, game.height)
-    body = empty
-    for index in range(game.length):
-        body = bitboard.with_cell(body, *rules.segment(game, index))
-    return board & ~body, even
+    board = bitboard.rectangle(empty, game.width, game.height)
+    left_behind = bitboard.at_most(empty, game.entered, game.height, game.clock - game.length)
+    return board & left_behind, bitboard.even_cells(board)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dqn_snake.errors import check_range
+from dqn_snake.game.layout import STEPS
 from dqn_snake.game.position import Position
 
 Pixels: TypeAlias = NDArray[np.uint8]
@@ -19,19 +20,19 @@ MAX_CELL_SIZE = 64
 GROUND = (15, 23, 38)
 FOOD = (255, 93, 108)
 HEAD = (208, 250, 110)
+WALL = (84, 98, 124)
 _BODY_STOPS = np.array([(150, 235, 100), (45, 212, 191), (59, 140, 246), (134, 98, 244)])
 _DOT = (40, 53, 76)
 _SHADES = 16
 
-# The four actions' steps. A cell's links are a bit set: bit i for a neighbour at _STEPS[i].
-_STEPS = ((0, -1), (0, 1), (-1, 0), (1, 0))
-_LINK_SETS = 2 ** len(_STEPS)
-_EMPTY_TILE, _FOOD_TILE, _HEAD_TILES = 0, 1, 2
+# A cell's links are a bit set: bit i for a neighbour at STEPS[i].
+_LINK_SETS = 2 ** len(STEPS)
+_EMPTY_TILE, _FOOD_TILE, _WALL_TILE, _HEAD_TILES = range(4)
 _BODY_TILES = _HEAD_TILES + _SHADES * _LINK_SETS
 _SMALLEST_SHAPED_CELL = 5  # smaller cells are plain squares
 _OVERSAMPLING = 4
 
-_PIPES = " ╹╻┃╸┛┓┫╺┗┏┣━┻┳╋"  # by links
+_ARROWS = dict(zip(STEPS, "^v<>", strict=True))
 
 
 def draw(position: Position, cell_size: int = 24) -> Pixels:
@@ -40,15 +41,23 @@ def draw(position: Position, cell_size: int = 24) -> Pixels:
 
 
 def ansi(position: Position) -> str:
-    """The board as lines of text, two columns to a cell: `@` is the head and `*` the food."""
-    rows = [[". "] * position.width for _ in range(position.height)]
-    for (x, y), links in zip(position.body, _links(position).tolist(), strict=True):
-        mark = "@" if (x, y) == position.body[0] else _PIPES[links]
-        rows[y][x] = mark + ("━" if links >> _STEPS.index((1, 0)) & 1 else " ")
+    """The board in ASCII, which any terminal can print.
+
+    `@` is the head, `*` the food and `#` a wall. The body's arrows point the way to the head.
+    Edges that wrap are dotted.
+    """
+    marks = dict.fromkeys(position.walls, "#") | {position.body[0]: "@"}
+    for cell, (dx, dy) in zip(position.body[1:], _backward(position).tolist(), strict=True):
+        marks[cell] = _ARROWS[-dx, -dy]
     if position.food:
-        rows[position.food[1]][position.food[0]] = "* "
-    edge = "─" * (2 * position.width + 1)
-    return "\n".join([f"┌{edge}┐", *(f"│ {''.join(row)}│" for row in rows), f"└{edge}┘"])
+        marks[position.food] = "*"
+    side, top = ":." if position.wrap else "|-"
+    edge = f"+{top * (2 * position.width + 1)}+"
+    rows = (
+        " ".join([side, *(marks.get((x, y), ".") for x in range(position.width)), side])
+        for y in range(position.height)
+    )
+    return "\n".join([edge, *rows, edge])
 
 
 def layout(position: Position, tints: NDArray[np.float64] | None = None) -> NDArray[np.int64]:
@@ -62,6 +71,8 @@ def layout(position: Position, tints: NDArray[np.float64] | None = None) -> NDAr
     shades = np.minimum(tints * _SHADES, _SHADES - 1).astype(np.int64)
     xs, ys = np.array(position.body).T
     grid = np.full((position.height, position.width), _EMPTY_TILE)
+    for x, y in position.walls:
+        grid[y, x] = _WALL_TILE
     grid[ys, xs] = _BODY_TILES + shades * _LINK_SETS + links
     grid[ys[0], xs[0]] = _HEAD_TILES + shades[0] * _LINK_SETS + links[0]
     if position.food:
@@ -87,6 +98,7 @@ def tiles(cell_size: int) -> Pixels:
     looks = [
         _blend(ground, _DOT, shapes.detail(0, 0, 0.06)),
         _blend(ground, FOOD, shapes.disc(0.34)),
+        np.full_like(ground, WALL),
     ]
     bodies = np.array([[_blend(ground, shade, tube) for tube in tubes] for shade in shades])
     eyes = np.array([shapes.eyes(links) for links in range(_LINK_SETS)])
@@ -97,11 +109,17 @@ def tiles(cell_size: int) -> Pixels:
     return tile_set
 
 
+def _backward(position: Position) -> NDArray[np.int64]:
+    """The step from each cell of the body to the one behind it."""
+    steps = np.diff(position.body, axis=0)
+    return np.where(abs(steps) > 1, -np.sign(steps), steps)  # a long one goes round the edge
+
+
 def _links(position: Position) -> NDArray[np.int64]:
     """For each cell of the body, the neighbours that it joins."""
-    backward = np.diff(position.body, axis=0)
+    backward = _backward(position)
     links = np.zeros(len(position.body), np.int64)
-    for bit, step in enumerate(_STEPS):
+    for bit, step in enumerate(STEPS):
         links[:-1] |= (backward == step).all(axis=1) << bit
         links[1:] |= (-backward == step).all(axis=1) << bit
     return links
@@ -145,7 +163,7 @@ class _Shapes:
 
     @staticmethod
     def _linked(links: int) -> list[tuple[int, int]]:
-        return [step for bit, step in enumerate(_STEPS) if links >> bit & 1]
+        return [step for bit, step in enumerate(STEPS) if links >> bit & 1]
 
     def _coverage(self, inside: NDArray[np.bool_]) -> NDArray:
         return inside.reshape(self.size, _OVERSAMPLING, self.size, _OVERSAMPLING).mean(axis=(1, 3))

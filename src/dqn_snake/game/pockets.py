@@ -26,9 +26,9 @@ def stranded_cells(games: Games) -> NDArray[np.int64]:
 
 @kernel
 def _count_stranded(games: Games, chosen: NDArray, token: NDArray, stranded: NDArray) -> None:
-    empty = bitboard.no_cells(token)
     for i in chosen:
         game: Game = games[i]
+        empty = bitboard.no_cells(token, game.width, game.height)
         free, even = free_and_even(game, empty)
         tail = bitboard.with_cell(empty, *rules.segment(game, game.length - 1))
         pockets = free & ~bitboard.flood(tail, free)

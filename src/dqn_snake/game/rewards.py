@@ -25,9 +25,8 @@ class Rewards:
     death: float = -1.0
     win: float = 1.0
     move: float = 0.0
-    stranded: float = (
-        0.0  # on every move, for each stranded cell, times the share of the board filled
-    )
+    # On every move, for each stranded cell, times the share of the board filled.
+    stranded: float = 0.0
 
     def __call__(self, games: Games, actions: Actions) -> NDArray[np.float32]:
         simulator.step(games, actions)
@@ -35,6 +34,6 @@ class Rewards:
         by_outcome[PLAYING], by_outcome[WON] = 0, self.win
         rewards = by_outcome[games["outcome"]] + self.food * games["ate"] + self.move
         if self.stranded:
-            fill = games["length"] / (games["width"] * games["height"])
+            fill = games["length"] / games["open_cells"]
             rewards += self.stranded * fill * np.minimum(stranded_cells(games), MOST_STRANDED)
         return rewards.astype(np.float32)

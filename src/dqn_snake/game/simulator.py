@@ -1,26 +1,31 @@
-"""Many games at once. A batch is a NumPy array of `rules.GAME` records, of any mix of sizes.
+"""Many games at once. A batch is a NumPy array of `rules.GAME` records, of any mix of rules.
 
 Read a field of every game as `games["score"]`; slice and copy a batch like any array.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from dqn_snake.board import MAX_SEED, Rules
-from dqn_snake.errors import check_range
+from dqn_snake.errors import UserError, check_range
 from dqn_snake.game import rules
 from dqn_snake.game.compiled import kernel
+from dqn_snake.game.level import Cell
+from dqn_snake.game.pillars import add_pillars
 from dqn_snake.game.position import Position
-from dqn_snake.game.rules import DX, DY, GAME, NO_FOOD, PLAYING, TRAIL, WON
+from dqn_snake.game.rules import GAME, NO_FOOD, PLAYING, TRAIL, TURNS, WALL_STAMP, WON
 
 Games: TypeAlias = NDArray[Any]
 Actions: TypeAlias = NDArray[np.int64]
 
 MAX_GAMES = 16_384  # in one batch: a record takes 24 KB
+# All that `to_positions` reads and that a move can change.
+MOMENT = ("clock", "length", "hunger", "food_x", "food_y")
 
 
 class Purpose(IntEnum):
@@ -46,26 +51,34 @@ def restart(
     games: Games, slots: ArrayLike, kind: Rules, seed: int, numbers: ArrayLike, purpose: Purpose
 ) -> None:
     """Start the games with these numbers in these places of the batch."""
-    _restart(
-        games,
-        np.array(slots, np.int64, ndmin=1),
-        (*kind.board, kind.start_length, kind.hunger_limit),
-        int(seed),
-        np.array(numbers, np.int64, ndmin=1),
-        int(purpose),
-    )
+    slots = np.array(slots, np.int64, ndmin=1)
+    _set_streams(games, slots, int(seed), np.array(numbers, np.int64, ndmin=1), int(purpose))
+    settings = (*kind.board, kind.start_length, kind.hunger_limit, int(kind.wrap))
+    _restart(games, slots, settings, kind.head, _as_array(kind.walls))
+    if pillars := kind.pillars:
+        add_pillars(games, slots, pillars)
+
+
+@lru_cache(maxsize=64)
+def _as_array(walls: tuple[Cell, ...]) -> NDArray[np.int64]:
+    return np.array(walls, np.int64).reshape(-1, 2)
+
+
+@kernel
+def _set_streams(games: Games, slots: NDArray, seed: int, numbers: NDArray, purpose: int) -> None:
+    family = rules.mix(rules.mix(np.uint64(0), purpose), seed)
+    for i in range(len(slots)):
+        games[slots[i]].stream = rules.mix(family, numbers[i])
 
 
 @kernel
 def _restart(
-    games: Games, slots: NDArray, kind: tuple[int, ...], seed: int, numbers: NDArray, purpose: int
+    games: Games, slots: NDArray, settings: tuple[int, ...], head: Cell, walls: NDArray
 ) -> None:
-    family = rules.mix(rules.mix(np.uint64(0), purpose), seed)
-    for i in range(len(slots)):
-        game = games[slots[i]]
-        game.width, game.height, game.start_length, game.hunger_limit = kind
-        game.stream = rules.mix(family, numbers[i])
-        rules.start(game)
+    for slot in slots:
+        game: rules.Game = games[slot]
+        game.width, game.height, game.start_length, game.hunger_limit, game.wrap = settings
+        rules.start(game, head[0], head[1], walls)
 
 
 @kernel
@@ -76,26 +89,49 @@ def step(games: Games, actions: Actions) -> None:
             rules.move(games[i], actions[i])
 
 
+def fatal_moves(games: Games, turned: bool = False) -> NDArray[np.bool_]:
+    """[game, move]: the crashes that another move avoids, so a trapped snake has none.
+
+    The moves are the four actions, or if `turned`, a left turn, straight on and a right turn.
+    """
+    fatal = np.empty((len(games), 3 if turned else 4), np.bool_)
+    _mark_fatal(games, True, fatal)
+    return fatal
+
+
 def fatal_actions(games: Games) -> NDArray[np.bool_]:
-    """For each game and each of the four actions: does it hit a wall or the body?"""
+    """[game, action]: does it hit a wall or the body, whether or not the others do?"""
     fatal = np.empty((len(games), 4), np.bool_)
-    _mark_fatal(games, fatal)
+    _mark_fatal(games, False, fatal)
     return fatal
 
 
 @kernel
-def _mark_fatal(games: Games, fatal: NDArray[np.bool_]) -> None:
+def _mark_fatal(games: Games, only_avoidable: bool, fatal: NDArray[np.bool_]) -> None:
+    moves = fatal.shape[1]
     for i in range(len(games)):
-        for action in range(4):
-            fatal[i, action] = rules.crashes(games[i], action)
+        game, trapped = games[i], True
+        for move in range(moves):
+            fatal[i, move] = rules.crashes(game, TURNS[game.heading, move] if moves == 3 else move)
+            trapped &= fatal[i, move]
+        if trapped and only_avoidable:
+            for move in range(moves):
+                fatal[i, move] = False
 
 
-def to_positions(games: Games) -> list[Position]:
-    fields = ("width", "height", "hunger", "hunger_limit", "food_x", "food_y", "clock", "length")
+def to_positions(games: Games, moment: Mapping[str, NDArray] | None = None) -> list[Position]:
+    """The games as they are, or as they were one move ago if `moment` has their MOMENT fields."""
+    columns = [(moment or games)[name].tolist() for name in MOMENT]
+    fixed = games[["width", "height", "hunger_limit", "wrap", "open_cells"]].tolist()
+    trails, stamps = games["trail"], games["entered"]
     positions = []
-    for values, trail in zip(games[list(fields)].tolist(), games["trail"], strict=True):
-        width, height, hunger, limit, food_x, food_y, clock, length = values
-        xs, ys = trail[np.arange(clock, clock - length, -1) % TRAIL].T.tolist()
+    for i, (clock, length, hunger, food_x, food_y) in enumerate(zip(*columns, strict=True)):
+        width, height, limit, wrap, open_cells = fixed[i]
+        xs, ys = trails[i, np.arange(clock, clock - length, -1) % TRAIL].T.tolist()
+        walls: tuple[Cell, ...] = ()
+        if open_cells < width * height:
+            wall_ys, wall_xs = np.nonzero(stamps[i, :height, :width] == WALL_STAMP)
+            walls = tuple(zip(wall_xs.tolist(), wall_ys.tolist(), strict=True))
         positions.append(
             Position.unchecked(
                 width=width,
@@ -104,6 +140,8 @@ def to_positions(games: Games) -> list[Position]:
                 food=None if food_x == NO_FOOD else (food_x, food_y),
                 hunger=hunger,
                 hunger_limit=limit,
+                walls=walls,
+                wrap=bool(wrap),
             )
         )
     return positions
@@ -114,8 +152,9 @@ def from_positions(positions: Sequence[Position]) -> Games:
     games = np.zeros(len(positions), GAME)
     for i, position in enumerate(positions):
         game = games[i]
-        game["width"], game["height"] = position.width, position.height
-        _lay_body(games, i, np.array(position.body, np.int64))
+        game["width"], game["height"], game["wrap"] = position.width, position.height, position.wrap
+        _lay_out(games, i, np.array(position.body, np.int64), _as_array(position.walls))
+        game["heading"] = position.heading
         game["food_x"], game["food_y"] = position.food or (NO_FOOD, NO_FOOD)
         game["hunger"], game["hunger_limit"] = position.hunger, position.hunger_limit
         game["outcome"] = PLAYING if position.food else WON
@@ -123,11 +162,40 @@ def from_positions(positions: Sequence[Position]) -> Games:
 
 
 @kernel
-def _lay_body(games: Games, slot: int, body: NDArray[np.int64]) -> None:
+def _lay_out(games: Games, slot: int, body: NDArray[np.int64], walls: NDArray[np.int64]) -> None:
     game = games[slot]
+    game.open_cells = game.width * game.height
+    for i in range(len(walls)):
+        rules.add_wall(game, walls[i, 0], walls[i, 1])
     game.length = game.start_length = len(body)
     for i in range(len(body) - 1, -1, -1):
         rules.enter(game, body[i, 0], body[i, 1])
-    for heading in range(4):
-        if body[0, 0] - body[1, 0] == DX[heading] and body[0, 1] - body[1, 1] == DY[heading]:
-            game.heading = heading
+
+
+def start_from(
+    positions: Sequence[Position],
+    seed: int,
+    numbers: ArrayLike | None = None,
+    purpose: Purpose = Purpose.EVALUATION,
+) -> Games:
+    """As `from_positions`, with the food streams of a seed's games: by default 0, 1, 2 and on."""
+    check_range("seed", seed, 0, MAX_SEED)
+    games, slots = from_positions(positions), np.arange(len(positions))
+    chosen = slots if numbers is None else np.array(numbers, np.int64).reshape(len(games))
+    _set_streams(games, slots, int(seed), chosen, int(purpose))
+    return games
+
+
+def from_fields(fields: Mapping[str, NDArray]) -> Games:
+    """Games from an array for each field of GAME, in the shape of those arrays.
+
+    Games stored before there were levels lack `wrap` and `open_cells`, and are open boards.
+    """
+    names = GAME.names or ()
+    if missing := set(names) - {"wrap", "open_cells", *fields}:
+        raise UserError(f"the stored games lack {', '.join(sorted(missing))}")
+    games = np.zeros(np.shape(fields["width"]), GAME)
+    games["open_cells"] = fields["width"] * fields["height"]
+    for name in fields.keys() & names:
+        games[name] = fields[name]
+    return games

@@ -87,11 +87,12 @@ class After(NamedTuple):
 
 @inline
 def board_after(game: Game, free: Cells, even: Cells, x: int, y: int) -> After:
-    eats = (x == game.food_x) & (y == game.food_y)
-    if not eats:
+    # A lone head is described as if it grew, since every fact below counts on a neck.
+    grows = ((x == game.food_x) & (y == game.food_y)) | (game.length == 1)
+    if not grows:
         free = with_cell(free, *rules.segment(game, game.length - 1))
     head = only(free, x, y)
-    tail_index = game.length - (1 if eats else 2)
+    tail_index = game.length - (1 if grows else 2)
     tail = only(free, *rules.segment(game, tail_index))
     food = only(free, game.food_x, game.food_y) & ~head
     return After(free & ~head, head, tail, food, ~even if (x + y) & 1 else even, tail_index)

@@ -6,8 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from dqn_snake.board import Board
+from dqn_snake.board import Board, Rules
 from dqn_snake.game.simulator import Games
+
+
+@dataclass(frozen=True)
+class FixedShape:
+    """An observation's `shape` that is the same on every board. Unlike a lambda, it pickles."""
+
+    inputs: int
+
+    def __call__(self, board: Board) -> tuple[int, ...]:
+        return (self.inputs,)
 
 
 @dataclass(frozen=True)
@@ -25,3 +35,7 @@ class Observation:
     bounds: tuple[float, float] = (-1.0, 1.0)
     # Turned so that the snake faces up. Its network chooses among left, straight and right.
     turned: bool = False
+    bounds_with_walls: tuple[float, float] | None = None  # where walls widen `bounds`
+
+    def bounds_on(self, kind: Rules) -> tuple[float, float]:
+        return (self.bounds_with_walls or self.bounds) if kind.has_walls else self.bounds

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from dqn_snake.game import rules
 from dqn_snake.game.compiled import kernel
 from dqn_snake.game.simulator import Games
-from dqn_snake.observations.base import Observation
+from dqn_snake.observations.base import FixedShape, Observation
 
 # (dx, dy) of each cell within three moves of the head, in reading order.
 NEARBY = np.array(
@@ -33,16 +33,17 @@ def _describe(games: Games, rows: NDArray) -> None:
         game, row = games[i], rows[i]
         for cell in range(len(NEARBY)):
             x, y = game.head_x + NEARBY[cell, 0], game.head_y + NEARBY[cell, 1]
+            x, y = rules.wrapped(game, x, y)
             row.blocked[cell] = not rules.on_board(game, x, y) or rules.wait(game, x, y) > 0
         won = game.food_x == rules.NO_FOOD
         food_x, food_y = (game.head_x, game.head_y) if won else (game.food_x, game.food_y)
-        dx, dy = food_x - game.head_x, food_y - game.head_y
+        dx, dy = rules.offset(game, game.head_x, game.head_y, food_x, food_y)
         row.food_x, row.food_y = food_x / game.width, food_y / game.height
         row.food_dx, row.food_dy = dx / game.width, dy / game.height
         row.food_dx_sign, row.food_dy_sign = np.sign(dx), np.sign(dy)
         row.food_distance = (abs(dx) + abs(dy)) / (game.width + game.height)
         row.hunger = game.hunger / game.hunger_limit
-        row.length = game.length / (game.width * game.height)
+        row.length = game.length / game.open_cells
 
 
 def _observe(games: Games) -> NDArray[np.float32]:
@@ -51,4 +52,4 @@ def _observe(games: Games) -> NDArray[np.float32]:
     return rows.view(np.float32).reshape(len(games), len(_NAMES))
 
 
-CLASSIC = Observation("classic", 1, _observe, lambda _: (len(_NAMES),), _NAMES)
+CLASSIC = Observation("classic", 1, _observe, FixedShape(len(_NAMES)), _NAMES)

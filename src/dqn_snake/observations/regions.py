@@ -1,6 +1,8 @@
 """The default preset's inputs: the snake's surroundings, and flood fills after each move.
 
-All is turned so that the snake faces up: `right` and `ahead` replace x and y.
+All is turned so that the snake faces up: `right` and `ahead` replace x and y. A wall cell looks
+like a cell beyond the edge. With wrap, windows, offsets and floods go round the edges, and the
+head counts as standing in the middle of the board.
 """
 
 from collections.abc import Iterator
@@ -18,7 +20,7 @@ from dqn_snake.game.rules import DX, DY, Game
 from dqn_snake.game.simulator import Games
 from dqn_snake.observations import after_move
 from dqn_snake.observations.after_move import HORIZON, MOVE
-from dqn_snake.observations.base import Observation
+from dqn_snake.observations.base import FixedShape, Observation
 from dqn_snake.observations.scales import log_scale, soft
 
 
@@ -107,8 +109,34 @@ def _turned(game: Game, dx: int, dy: int) -> tuple[int, int]:
 
 
 @inline
+def _sides(game: Game) -> tuple[int, int]:
+    """The board's size across the heading, and along it."""
+    return (game.width, game.height) if DX[game.heading] == 0 else (game.height, game.width)
+
+
+@inline
+def _from_head(game: Game, x: int, y: int) -> tuple[int, int]:
+    """Turned first, so that a tie between two ways round falls alike for every heading."""
+    right, ahead = _turned(game, x - game.head_x, y - game.head_y)
+    across, along = _sides(game)
+    return rules.shortest(game, right, across), rules.shortest(game, ahead, along)
+
+
+@inline
+def _round_edge(place: int, side: int) -> int:
+    """For a place at most one side off the board, as a window's are."""
+    return place + side * (place < 0) - side * (place >= side)
+
+
+@inline
 def _describe_window(
-    game: Game, centre: tuple[int, int], delay: int, window: NDArray, blocked: Any, waits: Any
+    game: Game,
+    wrap: bool,
+    centre: tuple[int, int],
+    delay: int,
+    window: NDArray,
+    blocked: Any,
+    waits: Any,
 ) -> None:
     """`delay` is the number of moves that the head needs to reach the centre."""
     # Read once: the compiler must assume that each write below may change the game.
@@ -117,37 +145,45 @@ def _describe_window(
     for cell in range(window.shape[1]):
         dx, dy = window[heading, cell, 0], window[heading, cell, 1]
         x, y = centre[0] + dx, centre[1] + dy
+        if wrap:
+            x, y = _round_edge(x, width), _round_edge(y, height)
         # No branches, since the edge and the body lie where the processor cannot guess.
         inside = (np.uint64(x) < np.uint64(width)) & (np.uint64(y) < np.uint64(height))
-        wait = max(game.entered[y & _LAST, x & _LAST] - before_tail, 0)
+        entered = game.entered[y & _LAST, x & _LAST]
+        inside &= entered != rules.WALL_STAMP
+        wait = max(entered - before_tail, 0)
         late = (wait > delay + abs(dx) + abs(dy)) | (not inside)
         blocked[cell] = max(np.float32(late), np.float32(wait > 0) * GONE_IN_TIME)
         waits[cell] = max(np.float32(wait * inside) * per_length, np.float32(not inside))
 
 
 @inline
-def _describe_flow(game: Game, view: Any) -> None:
+def _describe_flow(game: Game, wrap: bool, view: Any) -> None:
     """The way that the body runs, toward the head, in each of its cells nearby."""
     heading, head_x, head_y = game.heading, game.head_x, game.head_y
     for cell in range(len(NEAR_WINDOW)):
         x, y = head_x + _NEAR_OFFSETS[heading, cell, 0], head_y + _NEAR_OFFSETS[heading, cell, 1]
-        wait = rules.wait(game, x & _LAST, y & _LAST) * rules.on_board(game, x, y)
+        if wrap:
+            x, y = _round_edge(x, game.width), _round_edge(y, game.height)
+        wait = rules.wait(game, x & _LAST, y & _LAST)
+        wait *= rules.on_board(game, x, y) & (wait <= game.length)
         next_x, next_y = rules.segment(game, game.length - wait - 1)
-        right, ahead = _turned(game, (next_x - x) * (wait > 0), (next_y - y) * (wait > 0))
+        dx, dy = rules.offset(game, x, y, next_x, next_y) if wrap else (next_x - x, next_y - y)
+        right, ahead = _turned(game, dx * (wait > 0), dy * (wait > 0))
         view.flow_right[cell], view.flow_ahead[cell] = right, ahead
 
 
 @inline
 def _describe_places(game: Game, view: Any) -> None:
     side = max(game.width, game.height)
-    right, ahead = _turned(game, game.food_x - game.head_x, game.food_y - game.head_y)
+    right, ahead = _from_head(game, game.food_x, game.food_y)
     view.food_right, view.food_ahead = right / side, ahead / side
     view.food_right_sign, view.food_ahead_sign = np.sign(right), np.sign(ahead)
     view.food_right_near, view.food_ahead_near = soft(right, 2), soft(ahead, 2)
     view.food_right_parity, view.food_ahead_parity = right & 1, ahead & 1
 
     tail_x, tail_y = rules.segment(game, game.length - 1)
-    right, ahead = _turned(game, tail_x - game.head_x, tail_y - game.head_y)
+    right, ahead = _from_head(game, tail_x, tail_y)
     view.tail_right, view.tail_ahead = right / side, ahead / side
     view.tail_right_sign, view.tail_ahead_sign = np.sign(right), np.sign(ahead)
 
@@ -155,11 +191,11 @@ def _describe_places(game: Game, view: Any) -> None:
     last_x, last_y = game.width - 1, game.height - 1
     right, ahead = _turned(game, 2 * game.head_x - last_x, 2 * game.head_y - last_y)
     across, along = (last_x, last_y) if DX[game.heading] == 0 else (last_y, last_x)
-    view.head_right, view.head_ahead = right / across, ahead / along
+    view.head_right, view.head_ahead = (0.0, 0.0) if game.wrap else (right / across, ahead / along)
     view.head_right_parity = ((across + right) // 2) & 1
     view.head_ahead_parity = ((along + ahead) // 2) & 1
 
-    cells = game.width * game.height
+    cells = game.open_cells
     view.size = log_scale(cells)
     view.fill = game.length / cells
     view.free_cells = log_scale(cells - game.length)
@@ -194,7 +230,7 @@ def _describe_moves(game: Game, free: Cells, even: Cells, moves: NDArray) -> int
     best_outline = best_pairs = 1 << 20
     for turn in range(3):
         heading = rules.TURNS[game.heading, turn]
-        x, y = game.head_x + DX[heading], game.head_y + DY[heading]
+        x, y = rules.beside_head(game, heading)
         if rules.collision(game, x, y) != rules.PLAYING:
             continue
         facts, after = moves[turn], after_move.board_after(game, free, even, x, y)
@@ -221,18 +257,18 @@ def _describe_moves(game: Game, free: Cells, even: Cells, moves: NDArray) -> int
 def _describe(
     games: Games, chosen: NDArray, token: NDArray, views: NDArray, moves: NDArray
 ) -> None:
-    empty = bitboard.no_cells(token)
     for i in chosen:
         game: Game = games[i]
-        view = views[i]
+        view, empty = views[i], bitboard.no_cells(token, game.width, game.height)
+        wrap = bitboard.wraps(empty)
         free, even = free_and_even(game, empty)
         food_distance = _describe_moves(game, free, even, moves[i])
         head, food = (game.head_x, game.head_y), (game.food_x, game.food_y)
-        _describe_window(game, head, 0, _HEAD_OFFSETS, view.blocked, view.wait)
+        _describe_window(game, wrap, head, 0, _HEAD_OFFSETS, view.blocked, view.wait)
         _describe_window(
-            game, food, food_distance, _FOOD_OFFSETS, view.food_blocked, view.food_wait
+            game, wrap, food, food_distance, _FOOD_OFFSETS, view.food_blocked, view.food_wait
         )
-        _describe_flow(game, view)
+        _describe_flow(game, wrap, view)
         _describe_body(game, empty, free, view)
         _describe_places(game, view)
 
@@ -250,5 +286,5 @@ def _observe(games: Games) -> NDArray[np.float32]:
 
 
 REGIONS = Observation(
-    "regions", 1, _observe, lambda _: (len(_NAMES),), _NAMES, bounds=(-32.0, 32.0), turned=True
+    "regions", 1, _observe, FixedShape(len(_NAMES)), _NAMES, bounds=(-32.0, 32.0), turned=True
 )

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from dqn_snake.game.compiled import kernel
 from dqn_snake.game.position import Position
-from dqn_snake.game.rules import NO_FOOD, TRAIL
-from dqn_snake.game.simulator import Games
+from dqn_snake.game.rules import NO_FOOD, TRAIL, WALL_STAMP
+from dqn_snake.game.simulator import MOMENT, Games, to_positions
 
-OFF_BOARD = -1
+OFF_BOARD = -1  # in `cells`; a wall holds the same
 
 
 class Snapshot:
@@ -24,7 +24,9 @@ class Snapshot:
         def copied(field: str) -> NDArray[np.int64]:
             return games[field].astype(np.int64)
 
-        self._games, self._clock = games, copied("clock")
+        self._games, self._moment = games, {field: copied(field) for field in MOMENT}
+        self._clock = self._moment["clock"]
+        self.wrap, self.open_cells = games["wrap"] != 0, copied("open_cells")
         self.width, self.height = copied("width"), copied("height")
         self.head_x, self.head_y = copied("head_x"), copied("head_y")
         self.heading, self.length = copied("heading"), copied("length")
@@ -32,7 +34,9 @@ class Snapshot:
         full = games["food_x"] == NO_FOOD
         self.food_x = np.where(full, self.head_x, games["food_x"])
         self.food_y = np.where(full, self.head_y, games["food_y"])
-        self.food_distance = abs(self.food_x - self.head_x) + abs(self.food_y - self.head_y)
+        self.food_dx = self._shortest(self.food_x - self.head_x, self.width)
+        self.food_dy = self._shortest(self.food_y - self.head_y, self.height)
+        self.food_distance = abs(self.food_dx) + abs(self.food_dy)
         tails = games["trail"][np.arange(len(games)), (self._clock - self.length + 1) % TRAIL]
         self.tail_x, self.tail_y = tails.T.astype(np.int64)
         self._cells: NDArray[np.int32] | None = None
@@ -41,9 +45,9 @@ class Snapshot:
         return len(self._clock)
 
     def cells(self) -> NDArray[np.int32]:
-        """[game, y, x]: 0 if free, 1 at the tail, up to `length` at the head.
+        """[game, y, x]: 0 if free, 1 at the tail, up to `length` at the head, and -1 at a wall.
 
-        Where boards differ in size, the cells outside a smaller one hold -1.
+        Where boards differ in size, the cells outside a smaller one count as walls.
         """
         if self._cells is None:
             shape = len(self), self.height.max(), self.width.max()
@@ -52,28 +56,25 @@ class Snapshot:
             self._cells.flags.writeable = False
         return self._cells
 
+    def walls(self) -> NDArray[np.bool_]:
+        """[game, y, x], in the shape of `cells`."""
+        return self.cells() == OFF_BOARD
+
     def blocked(self, dx: ArrayLike, dy: ArrayLike) -> NDArray[np.bool_]:
         """Is the cell this far from the head a wall or the body?"""
         x, y = self.head_x + np.asarray(dx), self.head_y + np.asarray(dy)
+        x, y = np.where(self.wrap, x % self.width, x), np.where(self.wrap, y % self.height, y)
         inside = (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
         return ~inside | (self.cells()[np.arange(len(self)), y * inside, x * inside] != 0)
 
     def positions(self) -> list[Position]:
         """The games one by one, as plain Python values. Far slower than the arrays."""
-        return [self._position(game) for game in range(len(self))]
+        return to_positions(self._games, self._moment)
 
-    def _position(self, game: int) -> Position:
-        slots = (self._clock[game] - np.arange(self.length[game])) % TRAIL
-        xs, ys = self._games["trail"][game, slots].T.tolist()
-        food = int(self.food_x[game]), int(self.food_y[game])
-        return Position.unchecked(
-            width=int(self.width[game]),
-            height=int(self.height[game]),
-            body=tuple(zip(xs, ys, strict=True)),
-            food=food if self.food_distance[game] else None,
-            hunger=int(self.hunger[game]),
-            hunger_limit=int(self.hunger_limit[game]),
-        )
+    def _shortest(self, difference: NDArray, side: NDArray) -> NDArray[np.int64]:
+        """Round the edge, where wrap makes that shorter. A tie is positive."""
+        behind = (side - 1) // 2
+        return np.where(self.wrap, (difference + behind) % side - behind, difference)
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def _paint(games: Games, clocks: NDArray, lengths: NDArray, cells: NDArray) -> N
         game = games[i]
         for y in range(game.height):
             for x in range(game.width):
-                cells[i, y, x] = 0
+                cells[i, y, x] = OFF_BOARD if game.entered[y, x] == WALL_STAMP else 0
         for behind in range(lengths[i]):
             slot = (clocks[i] - behind) & (TRAIL - 1)
             cells[i, game.trail[slot, 1], game.trail[slot, 0]] = lengths[i] - behind

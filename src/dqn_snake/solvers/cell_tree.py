@@ -65,6 +65,7 @@ class CellTree(RoutedAgent):
     name = "cell-tree"
 
     def check(self, kind: Rules) -> None:
+        super().check(kind)
         if kind.board.width % 2 or kind.board.height % 2:
             raise UserError(
                 f"cell-tree cannot play {kind.board}: it divides the board into 2x2 blocks, "
@@ -101,7 +102,7 @@ def _plan(
         cells = game.width * game.height
         snake = _Snake(
             head=_cell(game, 0),
-            neck=_cell(game, 1),
+            neck=_cell(game, 1) if game.length > 1 else NOWHERE,
             food=game.food_y * game.width + game.food_x,
             length=game.length,
             patience=int(

@@ -29,6 +29,7 @@ class _Grid(NamedTuple):
     came_from: NDArray[np.int32]  # in the last flood
     tail_steps: NDArray[np.int32]  # by the time that the flood arrived
     queue: NDArray[np.int32]
+    stands_for: NDArray[np.int32]  # the cell itself; in the ring, with wrap, the one opposite
 
 
 class Greedy(Agent):
@@ -64,8 +65,9 @@ def _cell(game: Game, x: int, y: int) -> int:
 
 
 @inline
-def _beside(game: Game, cell: int, action: int) -> int:
-    return cell + DY[action] * (game.width + 2) + DX[action]
+def _beside(game: Game, grid: _Grid, cell: int, action: int) -> int:
+    step = cell + DY[action] * (game.width + 2) + DX[action]
+    return grid.stands_for[step] if game.wrap else step
 
 
 @inline
@@ -75,6 +77,10 @@ def _load(game: Game, grid: _Grid) -> None:
     for y in range(game.height):
         for x in range(game.width):
             grid.wait[_cell(game, x, y)] = rules.wait(game, x, y)
+    if game.wrap:
+        for y in range(-1, game.height + 1):
+            for x in range(-1, game.width + 1):
+                grid.stands_for[_cell(game, x, y)] = _cell(game, *rules.wrapped(game, x, y))
 
 
 @inline
@@ -94,7 +100,7 @@ def _flood(
         here = grid.queue[done]
         done += 1
         for action in range(4):
-            cell = _beside(game, here, action)
+            cell = _beside(game, grid, here, action)
             steps = grid.tail_steps[here] + (cell != food)  # eating holds the tail still
             if grid.came_from[cell] != _NOWHERE or grid.wait[cell] > steps:
                 continue
@@ -112,7 +118,7 @@ def _flood(
 def _toward_food(game: Game, grid: _Grid) -> int:
     """The first action of the shortest path, if that path is safe. Draws the path on the grid."""
     head, food = _cell(game, game.head_x, game.head_y), _cell(game, game.food_x, game.food_y)
-    neck = _beside(game, head, OPPOSITE[game.heading])
+    neck = _beside(game, grid, head, OPPOSITE[game.heading]) if game.length > 1 else head
     if _flood(game, grid, head, neck, 0, food)[0] == _NOWHERE:
         return NO_ACTION
     tail_steps = grid.tail_steps[food]
@@ -120,12 +126,12 @@ def _toward_food(game: Game, grid: _Grid) -> int:
     while cell != head:
         grid.wait[cell] = wait
         cell, first, wait = grid.came_from[cell], cell, wait - 1
-    if game.length + 1 < game.width * game.height:
+    if game.length + 1 < game.open_cells:
         way_out, _ = _flood(game, grid, food, grid.came_from[food], tail_steps, _NOWHERE)
         if way_out == _NOWHERE:
             return NO_ACTION
     for action in range(4):
-        if _beside(game, head, action) == first:
+        if _beside(game, grid, head, action) == first:
             return action
     return NO_ACTION
 
@@ -134,8 +140,8 @@ def _toward_food(game: Game, grid: _Grid) -> int:
 def _rate(game: Game, grid: _Grid, action: int) -> int:
     """0 for a fatal move, else the room that it leaves, plus _ESCAPES if there is a way out."""
     head = _cell(game, game.head_x, game.head_y)
-    cell = _beside(game, head, action)
-    if action == OPPOSITE[game.heading] or grid.wait[cell] > 1:
+    cell = _beside(game, grid, head, action)
+    if action != rules.direction(game, action) or grid.wait[cell] > 1:
         return 0
     tail_steps = int(cell != _cell(game, game.food_x, game.food_y))
     way_out, room = _flood(game, grid, cell, head, tail_steps, _NOWHERE)

@@ -5,7 +5,8 @@ from abc import abstractmethod
 import numpy as np
 from numpy.typing import NDArray
 
-from dqn_snake.board import Board
+from dqn_snake.board import Board, Rules
+from dqn_snake.errors import UserError
 from dqn_snake.game.policy import Agent
 from dqn_snake.game.simulator import Actions, Games
 from dqn_snake.solvers.greedy import NO_ACTION, choose_safely
@@ -17,6 +18,18 @@ class RoutedAgent(Agent):
     From any other position it takes its own move when that is safe, and greedy's when it is not or
     when it grows hungry, until the stray part of the body has passed.
     """
+
+    def check(self, kind: Rules) -> None:
+        if kind.has_walls:
+            raise UserError(
+                f"{self.name} cannot play a level: its fixed routes run through every cell of an "
+                "open board, and walls would block them. greedy plays every level."
+            )
+        if kind.wrap:
+            raise UserError(
+                f"{self.name} cannot play with wrap: its fixed routes are laid out for a board "
+                "with edges, and never cross one. greedy plays with wrap."
+            )
 
     @abstractmethod
     def plan(
