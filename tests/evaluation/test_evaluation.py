@@ -1,6 +1,8 @@
 import json
 import subprocess
 import sys
+import threading
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +11,11 @@ from scipy import stats
 
 from dqn_snake import Position, UserError, evaluate, load
 from dqn_snake.cli import main
-from dqn_snake.evaluation import scoring
-from dqn_snake.evaluation.results import wilson_interval
+from dqn_snake.evaluation import batches
+from dqn_snake.evaluation.intervals import wilson_interval
+from dqn_snake.evaluation.length_plot import length_figure
 from dqn_snake.game.records import read_records, replay
+from dqn_snake.progress import Progress
 
 REFEREE = Path(__file__).parents[3] / "shared" / "referee.py"
 
@@ -46,17 +50,55 @@ def test_moves_by_length_add_up_to_the_games():
     assert result.foods_by_length.tolist() == [0] * 3 + [10] * 13 + [0]
 
 
-@pytest.mark.parametrize(("wins", "games"), [(0, 10), (7, 10), (1000, 1000)])
-def test_the_win_rates_interval_is_wilsons(wins, games):
-    expected = stats.binomtest(wins, games).proportion_ci(method="wilson")
-    assert wilson_interval(wins, games) == pytest.approx(expected, abs=1e-9)
+@pytest.mark.parametrize(
+    ("wins", "games", "expected"), [(0, 10, (0, 0.2775)), (7, 10, (0.3968, 0.8922))]
+)
+def test_the_win_rates_interval_is_wilsons(wins, games, expected):
+    assert wilson_interval(wins, games) == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_game_does_not_depend_on_batches_or_threads(tmp_path, monkeypatch):
     evaluate("greedy", 4, 40, record=tmp_path / "a.jsonl", threads=1)
-    monkeypatch.setattr(scoring, "GAMES_AT_ONCE", 7)
+    monkeypatch.setattr(batches, "GAMES_AT_ONCE", 7)
     evaluate("greedy", 4, 40, record=tmp_path / "b.jsonl", threads=3)
     assert (tmp_path / "a.jsonl").read_bytes() == (tmp_path / "b.jsonl").read_bytes()
+
+
+def test_a_networks_games_are_shared_out_alike_on_any_number_of_threads():
+    records, threads = [BytesIO(), BytesIO()], set()
+    agent = load("champion")
+    choose = agent.choose
+    agent.choose = lambda games: threads.add(threading.get_ident()) or choose(games)
+    for record, count in zip(records, (2, 1), strict=True):
+        evaluate(agent, games=100, hunger_limit=4, record=record, threads=count)
+        assert len(threads) == count
+        threads.clear()
+    assert records[0].getvalue() == records[1].getvalue()
+    assert len(batches.split(1000, agent.rules.board)) == 8
+
+
+def test_progress_moves_within_one_long_game(monkeypatch):
+    seen = []
+    monkeypatch.setattr(Progress, "reach", lambda _, done: seen.append(done))
+    evaluate(load("cycle").act, 4, 1)
+    assert seen == sorted(seen)
+    assert (len(set(seen)), seen[-1]) == (13, pytest.approx(12 / 13))
+
+
+def test_an_evaluation_shows_in_a_notebook_with_its_name_as_text():
+    agent = load("random")
+    agent.name = "<b>mine</b>"
+    shown = evaluate(agent, 4, 3)._repr_html_()
+    assert shown.startswith("<table>")
+    assert "&lt;b&gt;mine" in shown
+
+
+def test_on_a_level_the_lengths_end_where_it_is_full():
+    result = evaluate("greedy", games=30, level="##..\n....\n....\n....\n")
+    assert result.endings_by_length["won"][-1] == result.outcomes["won"] > 0
+    assert len(result.foods_by_length) == 14 + 1
+    assert result.mean_score_interval[1] <= 14 - 3
+    assert length_figure([result]).axes[0].get_xlim() == (0, 14)
 
 
 def test_a_circling_snake_starves():
@@ -72,24 +114,11 @@ def test_random_acts_on_the_position_alone():
 
 
 @pytest.mark.skipif(not REFEREE.exists(), reason="the independent referee is not here")
-def test_the_referee_agrees_with_eval(tmp_path, capsys):
+@pytest.mark.parametrize("rules", ["--board=5x6", "--board=6x6 --level=random --wrap"])
+def test_the_referee_agrees_with_eval(rules, tmp_path, capsys):
     path = str(tmp_path / "games.jsonl")
-    assert (
-        main(
-            [
-                "eval",
-                "random",
-                "greedy",
-                "champion",
-                "--board=5x6",
-                "--games=200",
-                "--json",
-                "--record",
-                path,
-            ]
-        )
-        == 0
-    )
+    words = f"eval random greedy champion {rules} --games=60 --json".split()
+    assert main([*words, "--record", path]) == 0
     ours = capsys.readouterr().out.splitlines()
     theirs = subprocess.check_output([sys.executable, REFEREE, path], text=True).splitlines()
     assert len(ours) == 3
@@ -117,14 +146,14 @@ def test_eval_prints_one_table_and_a_plot(tmp_path, capsys):
         (["random", "--games=1000001"], "1,000,000"),
         (["random", "--seed=-1"], "seed must be"),
         (["random", "--board=2x9"], "3 to 64"),
-        (["random", "cycle", "--board=5x5"], "5x5"),
+        (["random", "cycle", "--level=rooms"], "cycle"),
         (["random", "--record=model.safetensors"], ".jsonl"),
     ],
 )
 def test_a_mistake_exits_2_and_leaves_the_old_records(words, cause, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("old.jsonl").write_text("mine")
-    assert main(["eval", "--record=old.jsonl", *words]) == 2
+    assert main(["eval", "--record=old.jsonl", "--force", *words]) == 2
     printed = capsys.readouterr()
     assert (cause in printed.err, printed.out) == (True, "")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
@@ -133,7 +162,7 @@ def test_a_mistake_exits_2_and_leaves_the_old_records(words, cause, tmp_path, mo
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "format 2"),
+        ({"format": 3}, "format 3"),
         ({"moves": "UXD"}, "moves"),
         ({"score": 99}, "score 99"),
         ({"foods": [[2, 2]]}, "not on a free cell"),

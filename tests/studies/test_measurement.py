@@ -24,7 +24,7 @@ def trained():
         pass
     agent, step = trainer.agent(), trainer.task.step
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("dqn_snake.studies.measurement.GAMES_AT_ONCE", 7)
+        patch.setattr("dqn_snake.evaluation.batches.GAMES_AT_ONCE", 7)
         found = measure(agent, step, trainer.schedule.at(trainer.moves).discounting, GAMES, SEED)
     return agent, step, found
 

@@ -1,9 +1,10 @@
 """Tells the user why the first run pauses."""
 
-import sys
 from contextlib import AbstractContextManager
 
 from numba.core import event
+
+from dqn_snake.streams import tell
 
 
 class _Announcer(event.Listener):
@@ -12,7 +13,7 @@ class _Announcer(event.Listener):
     def on_start(self, _: event.Event) -> None:
         if not self.announced:
             self.announced = True
-            print("Compiling the game for this machine; later runs skip this...", file=sys.stderr)
+            tell("Compiling the game for this machine; later runs skip this...")
 
     def on_end(self, _: event.Event) -> None:
         pass

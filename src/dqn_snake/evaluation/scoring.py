@@ -1,28 +1,28 @@
 """Scores an agent on numbered games, which are the same for every agent."""
 
-import os
-import threading
-from collections import deque
-from collections.abc import Callable, Generator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import BinaryIO
 
 from dqn_snake.board import MAX_SEED, Board, Rules
-from dqn_snake.errors import check_range
+from dqn_snake.cores import usable_cores
+from dqn_snake.errors import UserError, check_range
 from dqn_snake.evaluation.agents import load
-from dqn_snake.evaluation.playthrough import Played, play
+from dqn_snake.evaluation.batches import play_in_turn, play_on_threads, split
+from dqn_snake.evaluation.common_rules import common_rules
+from dqn_snake.evaluation.playthrough import Played, Report, play
 from dqn_snake.evaluation.results import Evaluation
+from dqn_snake.file_kinds import check_replaceable
 from dqn_snake.files import replacing
+from dqn_snake.game import simulator
 from dqn_snake.game.policy import Agent, Policy
+from dqn_snake.game.simulator import Actions, Games
 from dqn_snake.plugins.user_policy import as_agent
 from dqn_snake.progress import Progress
 from dqn_snake.settings.definition import MAX_EVALUATION_GAMES
+from dqn_snake.streams import tell
 
-# Fixed, since a network's rounding depends on its batch and results must not depend on threads.
-GAMES_AT_ONCE = 250
-_MOST_THREADS = 4  # more only queue for the interpreter
+_MOST_THREADS = 64
 
 
 def default_games(board: Board) -> int:
@@ -36,86 +36,75 @@ def evaluate(
     games: int | None = None,
     seed: int = 0,
     *,
+    level: str | Path | None = None,
+    wrap: bool | None = None,
+    start_length: int | None = None,
+    hunger_limit: int | None = None,
     record: str | Path | BinaryIO | None = None,
+    lost_only: bool = False,
+    force: bool = False,
     plugin: str | Path | None = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> Evaluation:
     """Play games 0 to `games` - 1 of `seed`, each to its end.
 
-    Without `board`, a trained agent plays the board that it was trained for, and others 16x16.
-    `record` is a file for the games' records.
+    Where no rule is given, a trained agent plays as it was trained, and others the usual 16x16.
+    `record` is a file for the records of the games, or with `lost_only` of those not won. It
+    replaces a file of another kind only with `force`.
     """
     player = load(agent, plugin) if isinstance(agent, str | Path) else as_agent(agent)
-    rules = player.rules_on(board)
-    games = default_games(rules.board) if games is None else games
-    threads = min(os.cpu_count() or 1, _MOST_THREADS) if threads is None else threads
-    check_range("games", games, 1, MAX_EVALUATION_GAMES)
-    check_range("seed", seed, 0, MAX_SEED)
-    check_range("threads", threads, 1, 64)
-    evaluation = Evaluation(player.name, rules, int(seed))
+    rules = common_rules([player], board, level, wrap, start_length, hunger_limit)
+    if lost_only and not record:
+        raise UserError("lost_only chooses the games to record, so it needs record")
+    if rules.unfillable and progress:
+        tell(rules.unfillable)
     with ExitStack() as stack:
         if isinstance(record, str | Path):
-            record = stack.enter_context(replacing(Path(record)))
-        bar = stack.enter_context(Progress(f"Evaluating {player.name}", games, shown=progress))
-        batches = _batches(
-            player,
-            rules,
-            int(seed),
-            games,
-            bool(record),
-            threads,
-            lambda: bar.reach(evaluation.games),
-        )
-        for played in stack.enter_context(closing(batches)):
-            evaluation.add(played)
-            if record:
-                record.writelines(game.to_line() for game in played.records)
-    return evaluation
+            path = Path(record).expanduser()
+            check_replaceable(path, "records", force)
+            record = stack.enter_context(replacing(path))
+        return score(player, rules, games, seed, record, lost_only, threads, progress)
 
 
-def _batches(
+def score(
     agent: Agent,
     rules: Rules,
+    games: int | None,
     seed: int,
-    games: int,
-    recording: bool,
-    threads: int,
-    show_life: Callable[[], None],
-) -> Generator[Played, None, None]:
-    """The games in order, with only a few batches in hand at a time."""
-    stop = threading.Event()
-    parts = (
-        range(games)[first : first + GAMES_AT_ONCE] for first in range(0, games, GAMES_AT_ONCE)
-    )
+    record: BinaryIO | None = None,
+    lost_only: bool = False,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Evaluation:
+    """`evaluate`, under rules that the agent is known to play."""
+    games = default_games(rules.board) if games is None else games
+    threads = min(usable_cores(), _MOST_THREADS) if threads is None else threads
+    check_range("games", games, 1, MAX_EVALUATION_GAMES)
+    check_range("seed", seed, 0, MAX_SEED)
+    check_range("threads", threads, 1, _MOST_THREADS)
+    evaluation = Evaluation(agent.name, rules, int(seed))
 
-    def batch(numbers: range, each_move: Callable[[], None]) -> Played:
+    def move(batch: Games) -> Actions:
+        actions = agent.choose(batch)
+        simulator.step(batch, actions)
+        return actions
+
+    def play_batch(numbers: range, report: Report) -> Played:
         with agent.playing():
-            return play(agent, rules, seed, numbers, recording, each_move)
+            return play(move, rules, int(seed), numbers, report, agent.name if record else None)
 
-    if not agent.thread_safe:  # the user's code stays on the user's thread
-        for numbers in parts:
-            yield batch(numbers, show_life)
-        return
-
-    def result(future: Future[Played]) -> Played:
-        show_life()
-        while not wait([future], timeout=0.5).done:
-            show_life()
-        return future.result()
-
-    def check_stop() -> None:
-        if stop.is_set():
-            raise CancelledError
-
-    running: deque[Future[Played]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        try:
-            for numbers in parts:
-                running.append(pool.submit(batch, numbers, check_stop))
-                if len(running) > threads:
-                    yield result(running.popleft())
-            while running:
-                yield result(running.popleft())
-        finally:
-            stop.set()
+    parts = split(int(games), rules.board)
+    with Progress(f"Evaluating {agent.name}", games, shown=progress) as bar:
+        batches = (
+            play_on_threads(play_batch, parts, bar.reach, threads)
+            if agent.thread_safe
+            else play_in_turn(play_batch, parts, bar.reach)  # the user's code, on the user's thread
+        )
+        with closing(batches):
+            for played in batches:
+                evaluation.add(played)
+                if record:
+                    kept = (r for r in played.records if not (lost_only and r.outcome == "won"))
+                    record.writelines(game.to_line() for game in kept)
+    return evaluation

@@ -6,11 +6,12 @@ from numpy.typing import NDArray
 from dqn_snake.dqn.agent import DQNAgent
 from dqn_snake.dqn.network import FOOD, RISK
 from dqn_snake.dqn.replay import Discounting
-from dqn_snake.evaluation.scoring import GAMES_AT_ONCE
-from dqn_snake.game import simulator
+from dqn_snake.evaluation.batches import split
+from dqn_snake.evaluation.playthrough import play
+from dqn_snake.evaluation.results import Evaluation
 from dqn_snake.game.rewards import RewardedStep
-from dqn_snake.game.rules import OUTCOMES, PLAYING, WON
-from dqn_snake.game.simulator import Games
+from dqn_snake.game.rules import PLAYING, WON
+from dqn_snake.game.simulator import Actions, Games
 from dqn_snake.studies.results import Calibration, Measurement
 
 _HEADS = {FOOD: "food", RISK: "risk"}
@@ -26,7 +27,7 @@ class _Returns:
     def __init__(self, discounting: Discounting) -> None:
         self.gammas = np.array([discounting.gamma, discounting.risk_gamma])
         self.predicted, self.earned, self.weights = np.zeros((3, len(_HEADS)))
-        self.moves = 0
+        self.moves = self.heads = 0
 
     def start_games(self) -> None:
         self.weights[:] = 0
@@ -35,7 +36,8 @@ class _Returns:
         """One move of games that all started together. `predictions` is [head, game]."""
         self.weights = 1 + self.gammas * self.weights
         self.earned += self.weights * (rewards.sum(dtype=float), died.sum())
-        self.predicted[: len(predictions)] += predictions.sum(axis=1, dtype=float)
+        self.heads = len(predictions)
+        self.predicted[: self.heads] += predictions.sum(axis=1, dtype=float)
         self.moves += len(rewards)
 
 
@@ -43,40 +45,30 @@ def measure(
     agent: DQNAgent, step: RewardedStep, discounting: Discounting, games: int, seed: int
 ) -> Measurement:
     """Play games 0 to `games` - 1 of a seed to their ends, as `evaluate` does."""
-    returns = _Returns(discounting)
-    ends = []
-    for first in range(0, games, GAMES_AT_ONCE):
-        batch = simulator.new_games(agent.rules, seed, range(games)[first : first + GAMES_AT_ONCE])
-        returns.start_games()
-        while len(batch):
-            actions, predictions = agent.predict(batch)
-            rewards = step(batch, actions)
-            over = batch["outcome"] != PLAYING
-            returns.add(predictions, rewards, over & (batch["outcome"] != WON))
-            if over.any():
-                ends.append([batch[field][over] for field in ("score", "moves", "outcome")])
-                batch = _without(batch, over)
+    returns, found = _Returns(discounting), Evaluation(agent.name, agent.rules, seed)
 
-    scores, lengths, outcomes = np.concatenate(ends, axis=1)
-    won = outcomes == WON
+    def move(batch: Games) -> Actions:
+        actions, predictions = agent.predict(batch)
+        rewards = step(batch, actions)
+        died = (batch["outcome"] != PLAYING) & (batch["outcome"] != WON)
+        returns.add(predictions, rewards, died)
+        return actions
+
+    for numbers in split(games, agent.rules.board):
+        returns.start_games()
+        found.add(play(move, agent.rules, seed, numbers))
+
     # The network learns scaled rewards; the report speaks in the user's own.
     predicted = returns.predicted / (discounting.reward_scale, 1) / returns.moves
     earned = returns.earned / returns.moves
     return Measurement(
         moves=agent.moves_trained,
-        mean_score=scores.mean(),
-        win_rate=won.mean(),
-        mean_moves_to_win=lengths[won].mean() if won.any() else None,
-        outcomes={name: int((outcomes == code).sum()) for code, name in OUTCOMES.items()},
+        mean_score=found.mean_score,
+        win_rate=found.win_rate,
+        mean_moves_to_win=found.mean_moves_to_win,
+        outcomes=found.outcomes,
         heads={
             _HEADS[head]: Calibration(predicted=predicted[head], earned=earned[head])
-            for head in range(agent.network.architecture.heads)
+            for head in range(returns.heads)
         },
     )
-
-
-def _without(games: Games, over: NDArray[np.bool_]) -> Games:
-    """Fill the gaps from the end of the batch: a game is 24 KB, too much to copy them all."""
-    left = len(games) - int(over.sum())
-    games[np.flatnonzero(over[:left])] = games[left:][~over[left:]]
-    return games[:left]
