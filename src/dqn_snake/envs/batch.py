@@ -1,24 +1,20 @@
 """The games behind an environment, and the options that the single and the vector one share."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import fields
-from numbers import Real
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from dqn_snake.board import Rules
-from dqn_snake.envs.inputs import choose_observation, for_four_actions
-from dqn_snake.errors import UserError, check_range
+from dqn_snake.board import Board, Rules
+from dqn_snake.envs.inputs import PluginSource, as_plugin, choose_observation, for_four_actions
+from dqn_snake.envs.rewards import choose_step
+from dqn_snake.errors import UserError, check_range, suggestion
 from dqn_snake.game import drawing, simulator
-from dqn_snake.game.rewards import Rewards
+from dqn_snake.game.position import Position
 from dqn_snake.game.rules import OUTCOMES, PLAYING, TURNS
 from dqn_snake.game.simulator import MAX_GAMES, Purpose
-from dqn_snake.plugins.loading import load_plugin
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array", "ansi"], "render_fps": 15}
 _OUTCOME_NAMES = np.array(
@@ -31,12 +27,14 @@ class Batch:
         self,
         count: int,
         *,
-        board: object = "16x16",
+        board: object = None,
         start_length: int = 3,
         hunger_limit: int | None = None,
+        level: object = None,
+        wrap: bool = False,
         rewards: Mapping[str, float] | None = None,
         observation: str | None = None,
-        plugin: str | Path | None = None,
+        plugin: PluginSource = None,
         relative_actions: bool = False,
         render_mode: str | None = None,
         cell_size: int = 24,
@@ -45,17 +43,15 @@ class Batch:
         check_range("cell_size", cell_size, 1, drawing.MAX_CELL_SIZE)
         if render_mode not in (None, *METADATA["render_modes"]):
             raise UserError(f"render_mode must be rgb_array or ansi, not {render_mode!r}")
-        loaded = load_plugin(plugin)
-        if loaded.step is not None and rewards is not None:
-            raise UserError(f"{loaded.name} defines reward, so leave out rewards=")
-        self.rules = Rules.of(board, start_length, hunger_limit)
-        self._step = loaded.step or _read_rewards({} if rewards is None else rewards)
+        loaded = as_plugin(plugin)
+        self._step = choose_step(rewards, loaded)
+        self.rules = Rules.of(board, start_length, hunger_limit, level, wrap)
         chosen = choose_observation(observation, loaded)
         self._observation = chosen if relative_actions else for_four_actions(chosen)
         self._relative, self._cell_size = relative_actions, cell_size
         self.render_mode = render_mode
         self.observation_space = spaces.Box(
-            *chosen.bounds, self._observation.shape(self.rules.board), np.float32
+            *chosen.bounds_on(self.rules), self._observation.shape(self.rules.board), np.float32
         )
         self._choices = 3 if relative_actions else 4
         self.action_space: spaces.Discrete = spaces.Discrete(self._choices)
@@ -65,11 +61,32 @@ class Batch:
     def seed(self, slot: int, generator: np.random.Generator) -> None:
         self._next_game[slot] = generator.integers(2**62)
 
-    def restart(self, slots: NDArray[np.int64]) -> None:
-        """Start each place's next game. None of them is one that `eval` plays."""
+    def restart(self, slots: NDArray[np.int64], positions: Sequence[Position] = ()) -> None:
+        """Start each place's next game, from its position if given. `eval` plays none of them."""
         numbers = self._next_game[slots]
-        simulator.restart(self.games, slots, self.rules, 0, numbers, Purpose.TRAINING)
+        if positions:
+            self.games[slots] = simulator.start_from(positions, 0, numbers, Purpose.TRAINING)
+        else:
+            simulator.restart(self.games, slots, self.rules, 0, numbers, Purpose.TRAINING)
         self._next_game[slots] += 1
+
+    def check_start(self, position: object) -> None:
+        """A position may bring other rules, as long as its observations fit the space."""
+        if not isinstance(position, Position):
+            raise UserError(f"the position option takes a dqn_snake.Position, not {position!r}")
+        if position.food is None:
+            raise UserError("the snake fills the board, so no game goes on from this position")
+        seen, board = self._observation, Board(position.width, position.height)
+        if board != self.rules.board and seen.shape(board) != self.observation_space.shape:
+            raise UserError(
+                f"the {seen.name} observation has the board's size, {self.rules.board}, "
+                f"and the position is on {board}"
+            )
+        if position.walls and seen.bounds_with_walls and not self.rules.has_walls:
+            raise UserError(
+                f"this {seen.name} observation's space has no value for a wall. "
+                "To play from a position with walls, make the environment with a level"
+            )
 
     def step(self, actions: ArrayLike) -> NDArray[np.float32]:
         chosen = np.asarray(actions)
@@ -82,20 +99,15 @@ class Batch:
         moves = TURNS[self.games["heading"], chosen] if self._relative else chosen
         return self._step(self.games, moves.astype(np.int64))
 
-    def observe(self) -> NDArray[np.float32]:
-        return self._observation.observe(self.games)
+    def observe(self, slots: NDArray[np.int64] | None = None) -> NDArray[np.float32]:
+        return self._observation.observe(self.games if slots is None else self.games[slots])
 
     def ended(self) -> NDArray[np.bool_]:
         return self.games["outcome"] != PLAYING
 
     def action_masks(self) -> NDArray[np.int8]:
         """1 for each action that does not crash, or for all if they all do."""
-        fatal = simulator.fatal_actions(self.games)
-        # Four flags read as one word: several times faster than `all` along so short an axis.
-        fatal[fatal.view(np.uint32)[:, 0] == 0x01010101] = False
-        if self._relative:
-            fatal = np.take_along_axis(fatal, TURNS[self.games["heading"]], axis=1)
-        return (~fatal).view(np.int8)
+        return (~simulator.fatal_moves(self.games, self._relative)).view(np.int8)
 
     def infos(self) -> dict[str, NDArray]:
         return {
@@ -113,11 +125,15 @@ class Batch:
         return tuple(drawing.draw(position, self._cell_size) for position in positions)
 
 
-def _read_rewards(rewards: Mapping[str, float]) -> Rewards:
-    names = [field.name for field in fields(Rewards)]
-    if not isinstance(rewards, Mapping) or not set(rewards) <= set(names):
-        raise UserError(f"rewards is a dict with any of {', '.join(names)}, not {rewards!r}")
-    for name, value in rewards.items():
-        if not (isinstance(value, Real) and math.isfinite(value)):
-            raise UserError(f"the {name} reward must be a finite number, not {value!r}")
-    return Rewards(**rewards)
+def reset_options(options: object, *known: str) -> Mapping[str, Any]:
+    if options is None:
+        return {}
+    if not isinstance(options, Mapping):
+        raise UserError(f"reset's options are a dict with any of {', '.join(known)}")
+    for name in options:
+        if name not in known:
+            raise UserError(
+                f"reset has no option {name!r}, only {' and '.join(known)}."
+                f"{suggestion(str(name), known)}"
+            )
+    return options

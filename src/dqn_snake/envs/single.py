@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from dqn_snake.envs.batch import METADATA, Batch
+from dqn_snake.envs.batch import METADATA, Batch, reset_options
 from dqn_snake.game.position import Position
 from dqn_snake.game.simulator import to_positions
 
@@ -29,10 +29,13 @@ class SnakeEnv(gymnasium.Env):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.float32], dict[str, Any]]:
+        position = reset_options(options, "position").get("position")
+        if position is not None:
+            self._batch.check_start(position)
         super().reset(seed=seed)
         if seed is not None or not self._seeded:
             self._batch.seed(0, self.np_random)
-        self._batch.restart(_ONLY_GAME)
+        self._batch.restart(_ONLY_GAME, [position] if position else [])
         self._seeded = self._playing = True
         return self._batch.observe()[0], self._info()
 
