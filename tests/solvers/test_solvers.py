@@ -1,16 +1,21 @@
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.sparse.csgraph import shortest_path
 
 from dqn_snake import Position, UserError
 from dqn_snake.board import Board, Rules
 from dqn_snake.game import simulator
-from dqn_snake.game.rules import DX, DY, LEFT, PLAYING, RIGHT, WON
-from dqn_snake.solvers import SOLVERS, CellTree, Cycle, Greedy
+from dqn_snake.game.rules import DX, DY, LEFT, PLAYING, RIGHT, TURNS, WON
+from dqn_snake.solvers import SOLVERS, CellTree, Cycle, Greedy, InputsRule
 from dqn_snake.solvers.streets import NOWHERE, streets_of
+from tests.game import slow_snake
+from tests.observations import slow_observations
+from tests.solvers import slow_solvers
 
 
 def start(board, count, **rules):
@@ -100,7 +105,7 @@ def positions(draw):
     width, height = draw(st.sampled_from([4, 6, 8])), draw(st.sampled_from([4, 6]))
     cells = [(x, y) for x in range(width) for y in range(height)]
     body = [draw(st.sampled_from(cells))]
-    for _ in range(draw(st.integers(1, len(cells) - 2))):
+    for _ in range(draw(st.integers(0, len(cells) - 2))):
         x, y = body[-1]
         onward = [c for c in cells if abs(c[0] - x) + abs(c[1] - y) == 1 and c not in body]
         if onward:
@@ -147,3 +152,73 @@ def test_the_streets_have_what_the_safety_argument_needs(board):
             feeders = np.flatnonzero((streets.exits == exits[kind]).any(axis=1))
             assert set(feeders) == {cell, streets.partner[cell]}
     assert (streets.distance >= 0).all()
+
+
+@pytest.mark.parametrize("board", [Board(4, 6), Board(10, 8)])
+def test_the_streets_distances_are_those_of_a_graph_library(board):
+    streets, roads = streets_of(board), np.zeros((board.cells, board.cells))
+    cells, kinds = np.nonzero(streets.exits != NOWHERE)
+    roads[cells, streets.exits[cells, kinds]] = 1
+    np.testing.assert_array_equal(streets.distance.T, shortest_path(roads))
+
+
+def positions_of_play(agent, games, every):
+    seen = []
+    while len(games := games[games["outcome"] == PLAYING]):
+        seen += simulator.to_positions(games)
+        play(agent, games, every)
+    return seen
+
+
+def test_greedy_equals_the_slow_version():
+    positions = [slow_snake.random_position(seed, 7, 6) for seed in range(100)]
+    positions += slow_snake.level_positions([(3, 3), (5, 4), (8, 7)], 25)
+    positions += positions_of_play(Greedy(), start("6x6", 4, level="random", wrap=True), 2)
+    allowed = [slow_solvers.greedy(position) for position in positions]
+    for position, action, actions in zip(positions, Greedy().act(positions), allowed, strict=True):
+        assert action in actions, position
+    assert np.mean([len(actions) == 1 for actions in allowed]) > 0.8
+
+
+@pytest.mark.parametrize("board", ["6x6", "8x6"])
+def test_cell_tree_equals_the_slow_version(board):
+    positions = positions_of_play(CellTree(), start(board, 3), 1)
+    assert CellTree().act(positions) == [slow_solvers.cell_tree(p) for p in positions]
+
+
+@pytest.mark.parametrize("board", ["6x6", "7x6", "6x7", "7x7", "7x9"])
+def test_cycle_keeps_to_one_round_in_which_an_odd_boards_corner_shares_a_place(board):
+    size, onward = Board.parse(board), {}
+    shared = {(0, size.height - 1): (1, size.height - 2)} if size.cells % 2 else {}
+    positions = positions_of_play(Cycle(), start(board, 2), 1)
+    for p, action in zip(positions, Cycle().act(positions), strict=True):
+        here, there = (
+            shared.get(c, c) for c in (p.body[0], slow_snake.beside(p, p.body[0])[action])
+        )
+        assert onward.setdefault(here, there) == there
+    assert len(set(onward.values())) == size.cells - len(shared)
+
+
+def test_the_inputs_rule_is_its_formula_over_the_slow_inputs():
+    positions = slow_snake.level_positions([(6, 5)], 20)
+    for position, action in zip(positions, InputsRule().act(positions), strict=True):
+        inputs = defaultdict(float, slow_observations.regions(position))
+        worth = [
+            100 * inputs[f"{turn}.survives"]
+            - 10 * inputs[f"{turn}.trapped"]
+            - inputs[f"{turn}.extra_food_distance"]
+            for turn in ("left", "straight", "right")
+        ]
+        assert action == TURNS[position.heading, np.argmax(worth)]
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+def test_a_solver_plays_on_from_a_lone_head(name):
+    positions = [slow_snake.random_position(seed, 6, 6, length=1) for seed in range(30)]
+    games = simulator.start_from([replace(p, hunger=0) for p in positions], 0)
+    assert play(SOLVERS[name](), games, 200)["score"].min() >= 5
+
+
+@pytest.mark.parametrize("rules", [{"level": "rooms"}, {"level": "random", "wrap": True}], ids=str)
+def test_greedy_plays_levels(rules):
+    assert play(Greedy(), start(None, 4, **rules), 1000)["score"].min() > 40

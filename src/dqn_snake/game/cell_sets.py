@@ -1,16 +1,17 @@
 """A game's cells as bitboards."""
 
 from collections.abc import Iterator
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dqn_snake.game import bitboard, rules
-from dqn_snake.game.bitboard import Cells
-from dqn_snake.game.compiled import inline
+from dqn_snake.game.bitboard import SIDES, Cells
+from dqn_snake.game.compiled import inline, kernel
 from dqn_snake.game.rules import Game
 from dqn_snake.game.simulator import Games
+
+_TOKENS = [bitboard.size_token(side, wrap) for wrap in (False, True) for side in SIDES]
 
 
 def by_bitboard_size(games: Games) -> Iterator[tuple[NDArray[np.int64], NDArray]]:
@@ -18,16 +19,26 @@ def by_bitboard_size(games: Games) -> Iterator[tuple[NDArray[np.int64], NDArray]
 
     Each group is its places in the batch, and the size token to hand to a kernel.
     """
-    waiting = games["food_x"] != rules.NO_FOOD
-    longer_side = np.maximum(games["width"], games["height"])
-    wraps = games["wrap"] != 0
-    for wrap, side in product((False, True), bitboard.SIDES):
-        (chosen,) = np.nonzero(waiting & (wraps == wrap) & (longer_side <= side))
-        if len(chosen):
-            yield chosen, bitboard.size_token(side, wrap)
-            waiting[chosen] = False
-            if not waiting.any():
-                return
+    places, counts = (
+        np.empty((len(_TOKENS), len(games)), np.int64),
+        np.zeros(len(_TOKENS), np.int64),
+    )
+    _group(games, places, counts)
+    for group, count in enumerate(counts.tolist()):
+        if count:
+            yield places[group, :count], _TOKENS[group]
+
+
+@kernel
+def _group(games: Games, places: NDArray[np.int64], counts: NDArray[np.int64]) -> None:
+    for i in range(len(games)):
+        game: Game = games[i]
+        if game.food_x != rules.NO_FOOD:
+            group = len(SIDES) * game.wrap
+            for side in SIDES:
+                group += max(game.width, game.height) > side
+            places[group, counts[group]] = i
+            counts[group] += 1
 
 
 @inline

@@ -32,6 +32,9 @@ def _count_stranded(games: Games, chosen: NDArray, token: NDArray, stranded: NDA
         free, even = free_and_even(game, empty)
         tail = bitboard.with_cell(empty, *rules.segment(game, game.length - 1))
         pockets = free & ~bitboard.flood(tail, free)
+        holes = pockets & ~bitboard.neighbours(pockets)  # pockets of one cell need no flood
+        stranded[i] = count(holes)
+        pockets &= ~holes
         while pockets:
             pocket = bitboard.flood(bitboard.first_cell(pockets), pockets)
             pockets &= ~pocket

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dqn_snake.game import rules
-from dqn_snake.game.compiled import kernel
+from dqn_snake.game.compiled import inline, kernel
 from dqn_snake.game.simulator import Games
 from dqn_snake.observations.base import FixedShape, Observation
 
@@ -27,14 +27,24 @@ _INPUTS = np.dtype([("blocked", np.float32, len(NEARBY)), *((n, np.float32) for 
 _NAMES = (*(f"blocked[{dx},{dy}]" for dx, dy in NEARBY), *_SCALARS)
 
 
+@inline
+def _describe_nearby(game: rules.Game, wrap: bool, blocked: NDArray) -> None:
+    for cell in range(len(NEARBY)):
+        x, y = game.head_x + NEARBY[cell, 0], game.head_y + NEARBY[cell, 1]
+        if wrap:
+            x, y = rules.wrapped(game, x, y)
+        blocked[cell] = not rules.on_board(game, x, y) or rules.wait(game, x, y) > 0
+
+
 @kernel
 def _describe(games: Games, rows: NDArray) -> None:
     for i in range(len(games)):
         game, row = games[i], rows[i]
-        for cell in range(len(NEARBY)):
-            x, y = game.head_x + NEARBY[cell, 0], game.head_y + NEARBY[cell, 1]
-            x, y = rules.wrapped(game, x, y)
-            row.blocked[cell] = not rules.on_board(game, x, y) or rules.wait(game, x, y) > 0
+        # Compiled once for each case: a test for wrap at every cell would halve the speed.
+        if game.wrap:
+            _describe_nearby(game, True, row.blocked)
+        else:
+            _describe_nearby(game, False, row.blocked)
         won = game.food_x == rules.NO_FOOD
         food_x, food_y = (game.head_x, game.head_y) if won else (game.food_x, game.food_y)
         dx, dy = rules.offset(game, game.head_x, game.head_y, food_x, food_y)

@@ -150,11 +150,11 @@ def _describe_window(
         # No branches, since the edge and the body lie where the processor cannot guess.
         inside = (np.uint64(x) < np.uint64(width)) & (np.uint64(y) < np.uint64(height))
         entered = game.entered[y & _LAST, x & _LAST]
-        inside &= entered != rules.WALL_STAMP
-        wait = max(entered - before_tail, 0)
-        late = (wait > delay + abs(dx) + abs(dy)) | (not inside)
+        # A cell beyond the edge gets a wall's endless wait, and the two are then alike.
+        wait = max((entered if inside else rules.WALL_STAMP) - before_tail, 0)
+        late = wait > delay + abs(dx) + abs(dy)
         blocked[cell] = max(np.float32(late), np.float32(wait > 0) * GONE_IN_TIME)
-        waits[cell] = max(np.float32(wait * inside) * per_length, np.float32(not inside))
+        waits[cell] = min(np.float32(wait) * per_length, np.float32(1))
 
 
 @inline
