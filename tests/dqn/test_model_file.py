@@ -10,12 +10,11 @@ import pytest
 import safetensors.torch
 import torch
 
-from dqn_snake import Position, UserError, evaluate, load
+from dqn_snake import Position, UserError, evaluate, load, train
 from dqn_snake.dqn import tensor_file
-from dqn_snake.evaluation.agents import CHAMPION
+from dqn_snake.evaluation.agents import MODELS
 from dqn_snake.game.records import read_records, replay
 from dqn_snake.settings import read_toml, resolve, validated
-from dqn_snake.training import runs
 from dqn_snake.training.checkpoint import Checkpoint
 from dqn_snake.training.folder import RunFolder
 
@@ -37,8 +36,8 @@ def test_a_stored_model_gives_its_stored_q_values(name):
 def test_a_stored_run_goes_on(name, steps, tmp_path):
     folder = RunFolder(shutil.copytree(FORMAT_1 / name, tmp_path / name))
     before = folder.metrics()
-    run = runs.resume(folder.path, steps)
-    assert run.agent.moves_trained == run.settings.steps > before[-1]["moves"]
+    agent = train(resume=folder.path, **{"steps": steps} if steps else {})
+    assert agent.moves_trained == read_toml(folder.config)["steps"] > before[-1]["moves"]
     assert folder.metrics()[: len(before)] == before
 
 
@@ -51,7 +50,7 @@ def test_a_stored_config_overrides_all_of_todays_preset():
 def test_resuming_a_finished_run_only_writes_its_files_again(tmp_path):
     folder = RunFolder(shutil.copytree(FORMAT_1 / "finished", tmp_path / "run"))
     folder.metrics_file.unlink()
-    assert runs.resume(folder.path).agent.moves_trained == 1600
+    assert train(resume=folder.path).moves_trained == 1600
     assert folder.metrics() == RunFolder(FORMAT_1 / "finished").metrics()
 
 
@@ -76,12 +75,14 @@ def altered(weights=None, version=1, **changes):
         (lambda: b"my notes on snakes", "not a safetensors file"),
         (lambda: safetensors.torch.save({"w": torch.zeros(2)}), "another program wrote it"),
         (lambda: MODEL.with_name("checkpoint.safetensors").read_bytes(), "checkpoint, not a model"),
-        (lambda: altered(version=2), "newer format"),
+        (lambda: altered(version=3), "newer format"),
         (lambda: altered(hidden=[4096] * 8), "at odds with its own metadata"),
         (lambda: altered(risk_weight=0), "at odds with its own metadata: output.bias"),
         (lambda: altered(actions=4), "at odds with its own metadata"),
         (lambda: altered({"extra": torch.zeros(1)}), "extra should be absent"),
         (lambda: altered({"output.bias": torch.full([8], torch.nan)}), "NaN"),
+        (lambda: altered(level=str(MODEL)), "damaged metadata: level"),
+        (lambda: altered(network="conv"), "does not suit a conv network"),
         (lambda: altered(board="99x99"), "damaged metadata"),
         (lambda: altered(dueling=None), "damaged metadata: dueling"),
         (lambda: altered(observation_version=2), "version 2 of the regions observation"),
@@ -109,11 +110,20 @@ def test_loading_runs_no_code(tmp_path):
     assert not marker.exists()
 
 
-def test_the_champion_ships_with_the_package_and_wins():
-    assert evaluate("champion", "10x10", 50).win_rate > 0.9
+@pytest.mark.parametrize("name", MODELS)
+def test_a_shipped_model_wins_and_its_preset_is_its_recipe(name):
+    agent = load(name)
+    assert evaluate(agent, "10x10", 50).win_rate > 0.9
+    assert validated(agent.provenance["settings"]) == resolve(name)
+    assert agent.moves_trained >= resolve(name).steps and not agent.provenance.get("parent")
+    assert agent.track == ("raw board" if name.endswith("raw") else "searched inputs")
 
 
-def test_the_champion_preset_is_the_recipe_of_the_shipped_weights():
-    _, note = tensor_file.read(CHAMPION, "model", 1)
-    assert validated(note["settings"]) == resolve("champion")
-    assert note["moves_trained"] >= note["settings"]["steps"]
+def test_a_model_and_its_run_hold_the_level_itself(tmp_path):
+    (file := tmp_path / "maze.txt").write_text("##......\n" + "........\n" * 3)
+    tiny = {"steps": 200, "games": 8, "batch_size": 8, "wrap": True}
+    train("classic", tmp_path / "run", level=file, callback=lambda row: True, **tiny)
+    file.unlink()
+    rules = train(resume=tmp_path / "run").rules
+    assert (str(rules.board), rules.walls, rules.wrap) == ("8x4", ((0, 0), (1, 0)), True)
+    assert load(tmp_path / "run").rules == rules

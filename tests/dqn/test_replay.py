@@ -5,15 +5,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dqn_snake.dqn import priorities
-from dqn_snake.dqn.replay import ABANDONED, DIED, GOES_ON, Discounting, Replay
+from dqn_snake.dqn.replay import DIED, GOES_ON, NO_MOVE, Discounting, Replay
 
-SLOTS = 3
+SLOTS, ONE_STEP = 3, Discounting(1, 0.9)
 
 
 def filled(depth, moves, seed, **options):
     """A replay buffer, and its moves as plain lists. A state's inputs are (time, slot)."""
     rng = np.random.default_rng(seed)
-    replay, log = Replay(depth * SLOTS, SLOTS, 2, 4, **options), []
+    replay, log = Replay(depth * SLOTS, SLOTS, (2,), masked_actions=4, **options), []
     for time in range(moves + 1):
         state = np.array([(time, slot) for slot in range(SLOTS)], np.float32)
         replay.add_state(state, [np.arange(4) == (time + slot) % 4 for slot in range(SLOTS)])
@@ -34,7 +34,7 @@ def naive_return(log, time, slot, discounting):
     run = [log[time][slot]]
     for later in log[time + 1 : time + discounting.n_step]:
         _, _, ending, random = later[slot]
-        if run[-1][2] != GOES_ON or random or ending == ABANDONED:
+        if run[-1][2] != GOES_ON or random or ending == NO_MOVE:
             break
         run.append(later[slot])
     n, ending = len(run), run[-1][2]
@@ -51,10 +51,10 @@ def naive_return(log, time, slot, discounting):
 def test_replay_equals_a_naive_list_across_endings_and_wrap_around(depth, moves, n_step, seed):
     replay, log = filled(depth, moves, seed)
     discounting = Discounting(n_step, 0.9, 0.7, 0.5)
-    batch = replay.batch(replay.draw(100, np.random.default_rng(seed)), discounting)
+    batch = replay.sample(100, discounting, np.random.default_rng(seed))
     for i, (time, slot) in enumerate(batch.inputs.int().tolist()):
         assert moves - depth < time < moves
-        assert batch.weight[i] == (log[time][slot][2] != ABANDONED)
+        assert batch.weight[i] == (log[time][slot][2] != NO_MOVE)
         reward, discount, later = naive_return(log, time, slot, discounting)
         assert batch.action[i] == log[time][slot][0]
         assert batch.reward[:, i].tolist() == pytest.approx(reward, abs=1e-5)
@@ -67,19 +67,19 @@ def test_replay_equals_a_naive_list_across_endings_and_wrap_around(depth, moves,
 @pytest.mark.parametrize("exponent", [None, 0.6])
 def test_every_stored_move_can_be_drawn_and_no_other(exponent):
     replay, log = filled(5, 13, 0, priority_exponent=exponent)
-    batch = replay.batch(replay.draw(2000, np.random.default_rng(0)), Discounting(1, 0.9))
+    batch = replay.sample(2000, ONE_STEP, np.random.default_rng(0))
     drawn = {tuple(state) for state in batch.inputs[batch.weight > 0].int().tolist()}
     stored = [(time, slot) for time in range(9, 13) for slot in range(SLOTS)]
-    assert drawn == {(time, slot) for time, slot in stored if log[time][slot][2] != ABANDONED}
+    assert drawn == {(time, slot) for time, slot in stored if log[time][slot][2] != NO_MOVE}
 
 
 def test_priorities_set_the_odds_and_importance_weights_undo_them():
-    replay = Replay(6, 3, 1, 2, priority_exponent=0.5)
+    replay = Replay(6, 3, (1,), priority_exponent=0.5)
     replay.add_state(np.zeros((3, 1), np.float32))
     replay.add_move(0, 0, GOES_ON)
     replay.add_state(np.zeros((3, 1), np.float32))
-    replay.report_errors(np.arange(3), torch.tensor([1.0, 4.0, 25.0]), 0)
-    entries = replay.draw(8000, np.random.default_rng(0))
+    replay.report_errors(replay.batch(np.arange(3), ONE_STEP), torch.tensor([1.0, 4.0, 25.0]), 0)
+    entries = replay.sample(8000, ONE_STEP, np.random.default_rng(0)).entries
     assert np.bincount(entries) == pytest.approx([1000, 2000, 5000], abs=3)
     for importance, expected in ((1, [1, 1 / 2, 1 / 5]), (0.5, [1, 2**-0.5, 5**-0.5])):
         weights = replay.batch(np.arange(3), Discounting(1, 0.9), importance).weight
@@ -89,11 +89,12 @@ def test_priorities_set_the_odds_and_importance_weights_undo_them():
 @pytest.mark.parametrize("moves_since", [1, 3, 7])
 def test_a_late_error_is_not_given_to_the_move_that_took_its_place(moves_since):
     replay, _ = filled(5, 13, 0, priority_exponent=1.0)
-    entries = np.unique(replay.draw(2000, np.random.default_rng(0)))
-    times = replay.batch(entries, Discounting(1, 0.9)).inputs[:, 0].numpy()
+    entries = np.unique(replay.sample(2000, ONE_STEP, np.random.default_rng(0)).entries)
+    batch = replay.batch(entries, ONE_STEP)
+    times = batch.inputs[:, 0].numpy()
     for _ in range(moves_since):
         replay.add_move(0, 0, GOES_ON)
-    replay.report_errors(entries, torch.full((len(entries),), 9.0), moves_since)
+    replay.report_errors(batch, torch.full((len(entries),), 9.0), moves_since)
     reported = priorities.priorities_of(replay.tree, entries) > 8
     assert reported.tolist() == (times > replay.time - replay.depth).tolist()
 

@@ -124,7 +124,7 @@ def test_a_file_that_is_no_plugin_is_refused(write, tmp_path):
     for path, message in (
         (tmp_path / "absent.py", "no Python file"),
         (write("", "notes.txt"), "must end in .py"),
-        (write("def rewards(m): pass", "a.py"), "neither reward"),
+        (write("def rewards(m): pass", "a.py"), "none of reward"),
         (write("reward = 1", "b.py"), "must be a function"),
         (write("VERSION = 'a'\ndef observe(g): pass", "c.py"), "VERSION"),
     ):

@@ -5,7 +5,7 @@ import pytest
 from dqn_snake import UserError
 from dqn_snake.settings import PRESETS, Settings, parse_assignment, read_toml, resolve, to_toml
 from dqn_snake.settings.reference import settings_help, settings_table
-from dqn_snake.training.schedule import Schedule, scaled_rules
+from dqn_snake.training.schedule import Schedule
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -28,7 +28,7 @@ def test_a_file_from_notepad_reads_like_a_clean_one(tmp_path):
     [
         (b"gamma = 0,9", "not valid TOML.*line 1"),
         ("gamma = 0.9".encode("utf-16"), "not UTF-8"),
-        (b"format = 3", "format 3"),
+        (b"format = 4", "format 4"),
         (b"#" * 2_000_000, "over 1,048,576 bytes"),
     ],
     ids=["syntax", "utf-16", "newer", "huge"],
@@ -49,6 +49,9 @@ def test_a_bad_file_is_named_with_the_cause(content, cause, tmp_path):
         ("steps=2_000_000", 2_000_000),
         ("hidden=32,8", (32, 8)),
         ("hidden=[32, 8]", (32, 8)),
+        ("steps=2,000,000", 2_000_000),
+        ("hidden=64,128", (64, 128)),
+        ("board_scales=.5,1", (0.5, 1)),
         ("hidden=32", (32,)),
         ("board=10X12", "10x12"),
         ("board=10", "10x10"),
@@ -73,10 +76,13 @@ def test_set_takes_values_as_people_type_them(text, value):
         ({"hidden": [64, 5000]}, "hidden.*4096"),
         ({"games": 20_000}, "games.*16384"),
         ({"board": "4x4", "start_length": 5}, "start_length on 4x4"),
-        ({"steps": 1000}, "nothing is learned"),
+        ({"steps": 10}, "nothing is learned"),
         ({"replay_size": 100}, "replay_size must be at least"),
         ({"steps": 100, "learning_starts": 200}, "more than learning_starts"),
-        ({"observation": "grid"}, "board_scales"),
+        ({"observation": "grid", "board_scales": 1.5}, "board_scales"),
+        ({"atoms": 1}, "atoms must be"),
+        ({"atoms": 5, "loss": "huber"}, "needs atoms = 0"),
+        ({"steps": "many"}, "steps = 'many'"),
     ],
 )
 def test_a_bad_setting_is_named(chosen, message):
@@ -112,9 +118,36 @@ def test_schedules_follow_the_moves():
     assert further.epsilon == pytest.approx(0.1045)
 
 
+@pytest.mark.parametrize("preset", ["default", "classic", "cnn"])
 @pytest.mark.parametrize(
-    ("board", "scale", "scaled"),
-    [("16x16", 0.625, "10x10"), ("15x20", 0.5, "7x10"), ("3x5", 0.4, "3x5"), ("63x64", 2, "63x64")],
+    ("first", "then"),
+    [({"board": 64}, {"board": 16}), ({}, {"board": 6}), ({"steps": 40_000}, {"steps": 9_000_000})],
 )
-def test_scaled_boards_keep_their_parity_and_stay_legal(board, scale, scaled):
-    assert str(scaled_rules(Settings(board=board), scale).board) == scaled
+def test_a_config_files_derived_values_are_derived_again(preset, first, then):
+    stored = resolve(preset, first, {"gamma": 0.5}).model_dump()
+    assert resolve("default", stored, then) == resolve(preset, then, {"gamma": 0.5})
+
+
+def test_a_config_files_own_values_stay_on_another_board():
+    stored = resolve("default", {"board": 64, "steps": 777_777, "games": 100}).model_dump()
+    settings = resolve("default", stored, {"board": 16})
+    assert (settings.steps, settings.games, settings.eval_games) == (777_777, 100, 100)
+
+
+def test_small_boards_get_smaller_budgets_and_short_runs_enough_updates():
+    usual, small, short = (resolve("default", c) for c in ({}, {"board": 6}, {"steps": 600_000}))
+    assert small.steps < usual.steps / 10
+    assert all(settings.steps / settings.round_moves > 2000 for settings in (usual, small, short))
+
+
+def test_a_level_brings_its_size_even_over_a_config_file():
+    level = "......\n" * 3 + "##....\n"
+    assert resolve("default", resolve().model_dump(), {"level": level}).board == "6x4"
+    with pytest.raises(UserError, match="cannot be played on 8x8"):
+        resolve("default", {"level": level, "board": 8})
+
+
+def test_rainbow_is_classic_with_six_parts():
+    classic = dict(resolve("classic"))
+    changed = {key for key, value in resolve("rainbow") if classic[key] != value}
+    assert changed == {"double", "dueling", "prioritized", "n_step", "noisy", "atoms"}

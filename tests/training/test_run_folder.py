@@ -20,43 +20,12 @@ from dqn_snake import UserError
 from dqn_snake.cli import main
 from dqn_snake.plugins.loading import Plugin
 from dqn_snake.settings import read_toml, resolve
-from dqn_snake.training import recorder, runs
+from dqn_snake.training import recorder
 from dqn_snake.training.checkpoint import Checkpoint
 from dqn_snake.training.folder import RunFolder
 from dqn_snake.training.task import task_for
 from dqn_snake.training.trainer import Trainer
-
-# Every part that has state: two threads, priorities, rewinds, a curriculum and a ring that wraps.
-SMALL = {
-    "board": "6x6",
-    "steps": 4000,
-    "games": 8,
-    "moves_per_update": 2,
-    "batch_size": 16,
-    "hidden": 16,
-    "replay_size": 1000,
-    "learning_starts": 100,
-    "prioritized": True,
-    "rewind": 0.5,
-    "eval_games": 0,
-}
-FLAGS = [f"--set={key}={value}" for key, value in SMALL.items()]
-
-
-@pytest.fixture(autouse=True)
-def quick_curves(monkeypatch):
-    monkeypatch.setattr(recorder, "curves_png", lambda rows, _: b"%d rows" % len(rows))
-
-
-def train(out, **changes):
-    return dqn_snake.train(out=out, progress=False, **SMALL | changes)
-
-
-def results(path):
-    weights = dqn_snake.load(path).network.state_dict()
-    rows = [row | {"seconds": None} for row in RunFolder(path).metrics()]
-    snapshots = [moves for moves, _ in RunFolder(path).snapshots()]
-    return {name: weight.numpy().tobytes() for name, weight in weights.items()}, rows, snapshots
+from tests.training.support import FLAGS, SMALL, interrupt_at, results, resume, train
 
 
 @pytest.fixture(scope="module")
@@ -64,17 +33,6 @@ def unbroken(tmp_path_factory):
     path = tmp_path_factory.mktemp("unbroken")
     train(path)
     return path
-
-
-def interrupt_at(monkeypatch, moves, number=signal.SIGINT):
-    after_round = recorder.Recorder.after_round
-
-    def interrupting(self):
-        if self.trainer.moves in moves:
-            signal.raise_signal(number)
-        return after_round(self)
-
-    monkeypatch.setattr(recorder.Recorder, "after_round", interrupting)
 
 
 def test_a_run_folder_has_its_files_and_another_seed_other_weights(unbroken, tmp_path):
@@ -86,7 +44,7 @@ def test_a_run_folder_has_its_files_and_another_seed_other_weights(unbroken, tmp
     assert results(tmp_path)[0] != results(unbroken)[0]
 
 
-@pytest.mark.parametrize("precision", ["float32", "bfloat16"])  # they share the work differently
+@pytest.mark.parametrize("precision", ["float32", "bfloat16"])
 def test_one_thread_gives_the_weights_of_two(tmp_path, precision):
     for threads in (1, 2):
         train(tmp_path / str(threads), threads=threads, precision=precision)
@@ -100,8 +58,8 @@ def test_an_interrupted_run_equals_an_unbroken_one(unbroken, tmp_path, monkeypat
         train(tmp_path)
     for _ in range(2):
         with pytest.raises(KeyboardInterrupt):
-            runs.resume(tmp_path)
-    runs.resume(tmp_path)
+            resume(tmp_path)
+    resume(tmp_path)
     assert results(tmp_path) == results(unbroken)
 
 
@@ -110,7 +68,7 @@ _FORKER = """
 import os, sys
 from dqn_snake.cli import main
 from dqn_snake.evaluation import scoring
-from dqn_snake.training import recorder, runs
+from dqn_snake.training import recorder
 recorder.curves_png = lambda rows, _: b""
 after_round = recorder.Recorder.after_round
 def announce(self):
@@ -147,7 +105,7 @@ def test_a_run_killed_at_twenty_moments_equals_an_unbroken_one(unbroken, tmp_pat
             assert moves == [row["moves"] for row in results(unbroken)[1]][: len(moves)]
             command = ["train", "--resume", str(tmp_path)]
     assert Checkpoint.read(RunFolder(tmp_path).checkpoint).moves >= 20 * 16
-    runs.resume(tmp_path)
+    resume(tmp_path)
     assert results(tmp_path) == results(unbroken)
     assert not list(tmp_path.rglob("*.partial"))
 
@@ -160,7 +118,7 @@ def test_a_fresh_process_gives_the_same_weights(unbroken, tmp_path):
     assert RunFolder(tmp_path).curves.read_bytes().startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("good_writes", [1, 2, 40])
+@pytest.mark.parametrize("good_writes", [2, 3, 40])
 def test_a_full_disk_stops_the_run_and_it_resumes(unbroken, tmp_path, monkeypatch, good_writes):
     writes = itertools.count()
 
@@ -173,7 +131,7 @@ def test_a_full_disk_stops_the_run_and_it_resumes(unbroken, tmp_path, monkeypatc
         with pytest.raises(UserError, match=r"No space left.*--resume"):
             train(tmp_path)
     assert not list(tmp_path.rglob("*.partial"))
-    runs.resume(tmp_path)
+    resume(tmp_path)
     assert results(tmp_path) == results(unbroken)
 
 
@@ -191,8 +149,43 @@ def test_a_checkpoint_that_fails_to_reach_the_disk_stops_the_run(unbroken, tmp_p
             train(tmp_path)
     assert Checkpoint.read(RunFolder(tmp_path).checkpoint).moves == 30 * 16
     assert not list(tmp_path.rglob("*.partial"))
-    runs.resume(tmp_path)
+    resume(tmp_path)
     assert results(tmp_path) == results(unbroken)
+
+
+def test_a_folder_that_turns_read_only_stops_the_run_which_is_saved_elsewhere(
+    unbroken, tmp_path, monkeypatch, rescues
+):
+    def lock_the_folder(row):
+        """Patched, since root may write anywhere."""
+        real_open, real_access = Path.open, os.access
+
+        def refusing(path, mode="r", *words, **options):
+            if "w" in mode and tmp_path in path.parents:
+                raise PermissionError(errno.EACCES, "Permission denied", str(path))
+            return real_open(path, mode, *words, **options)
+
+        if row["moves"] == 400:
+            monkeypatch.setattr(Path, "open", refusing)
+            monkeypatch.setattr(os, "access", lambda p, how: p != tmp_path and real_access(p, how))
+
+    with pytest.raises(UserError, match=r"is read-only\. The run is saved at move 448 in"):
+        train(tmp_path, callback=lock_the_folder)
+    [saved] = rescues.iterdir()
+    resume(saved)
+    assert results(saved)[:2] == results(unbroken)[:2]
+
+
+def test_a_file_managers_litter_does_not_fill_a_folder(tmp_path):
+    (tmp_path / ".DS_Store").touch()
+    assert main(["train", *FLAGS, "--steps", "1.6e2", "--out", str(tmp_path)]) == 0
+
+
+def test_a_closed_pipe_loses_no_work(tmp_path):
+    command = [sys.executable, "-m", "dqn_snake", "train", *FLAGS, "--out", tmp_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        process.stdout.close()
+    assert Checkpoint.read(RunFolder(tmp_path).checkpoint).finished
 
 
 def hold_open(monkeypatch, blocked):
@@ -229,7 +222,7 @@ def test_a_file_held_open_to_the_end_is_named_and_can_be_made_again(
         hold_open(patch, lambda name: name == "metrics.csv")
         train(tmp_path)
     assert "metrics.csv could not be replaced" in capsys.readouterr().err
-    runs.resume(tmp_path)
+    resume(tmp_path)
     assert results(tmp_path) == results(unbroken)
 
 
@@ -238,11 +231,11 @@ def test_training_further_keeps_the_earlier_model_and_resumes_too(tmp_path, monk
         train(tmp_path / name, steps=1600)
     folder = RunFolder(tmp_path / "whole")
     first_model, first_rows = folder.model.read_bytes(), folder.metrics()
-    assert b"actor." not in folder.checkpoint.read_bytes()
+    assert b"actor/" not in folder.checkpoint.read_bytes()
     with pytest.raises(UserError, match="more than the 1,600 moves"):
-        runs.resume(folder.path, 800)
+        resume(folder.path, steps=800)
 
-    runs.resume(folder.path, 3200)
+    resume(folder.path, steps=3200)
     assert folder.snapshot(1600).read_bytes() == first_model != folder.model.read_bytes()
     assert folder.metrics()[:100] == first_rows
     assert folder.metrics()[100]["learning_rate"] == resolve().learning_rate / 2
@@ -250,8 +243,8 @@ def test_training_further_keeps_the_earlier_model_and_resumes_too(tmp_path, monk
 
     interrupt_at(monkeypatch, (2000,))
     with pytest.raises(KeyboardInterrupt):
-        runs.resume(tmp_path / "broken", 3200)
-    runs.resume(tmp_path / "broken")
+        resume(tmp_path / "broken", steps=3200)
+    resume(tmp_path / "broken")
     assert results(tmp_path / "broken") == results(folder.path)
 
 
@@ -289,10 +282,10 @@ def test_an_edited_config_or_lost_checkpoint_does_not_change_the_run(tmp_path):
     folder, before = RunFolder(tmp_path), results(tmp_path)
     folder.config.write_text(folder.config.read_text().replace("seed = 0", "seed = 5"))
     with pytest.raises(UserError, match="seed = 5, but the run was trained with 0"):
-        runs.resume(tmp_path)
+        resume(tmp_path)
     folder.checkpoint.unlink()
     with pytest.raises(UserError, match=r"checkpoint\.safetensors is missing"):
-        runs.resume(tmp_path)
+        resume(tmp_path)
     assert results(tmp_path) == before
 
 
@@ -301,7 +294,7 @@ def test_divergence_stops_and_keeps_the_last_good_checkpoint(tmp_path, monkeypat
 
     def poisoning(self):
         if self.trainer.moves == 160:
-            self.trainer.learner.network.output.bias.data[0] = torch.nan
+            self.trainer.learner.online.output.bias.data[0] = torch.nan
         return after_round(self)
 
     monkeypatch.setattr(recorder, "CHECKPOINT_SECONDS", 0)
@@ -330,6 +323,10 @@ def test_divergence_stops_and_keeps_the_last_good_checkpoint(tmp_path, monkeypat
         ),
         (["--set", "hidden=4096,4096,4096,4096,4096"], "the limit is 50,000,000"),
         (["--set", "gamma"], "KEY=VALUE"),
+        (["--device", "mps"], "on a Mac, use cpu"),
+        (["--set", "network=conv"], "needs observation grid"),
+        (["--preset", "cnn", "--set", "channels=4096,4096"], "the limit is 50,000,000"),
+        (["--level", "absent.txt"], "absent.txt"),
         (["--preset", "clasic"], "Did you mean 'classic'"),
         (["--config", "absent.toml"], "cannot read absent.toml"),
         (["--resume", "absent"], "not a run folder"),
@@ -374,6 +371,7 @@ def test_memory_is_level_over_ten_buffer_lengths():
     settings = resolve(
         "default",
         {"steps": 600_000, "replay_size": 50_000, "board": 6, "hidden": 8, "batch_size": 64},
+        {"games": 384, "optimizer": "adam", "threads": 1},
     )
     trainer, used = Trainer(settings, task_for(settings, Plugin())), []
     for _ in trainer.rounds():

@@ -3,15 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dqn_snake.game import rules
-from dqn_snake.game.compiled import kernel
 from dqn_snake.game.rules import TURNS
 from dqn_snake.game.simulator import Actions, Games
 from dqn_snake.observations import Observation
 
 # For each heading and action, the turn that it makes. The way back goes straight on.
-_TURN_OF_ACTION = np.ones((4, 4), np.int64)
-np.put_along_axis(_TURN_OF_ACTION, TURNS, np.arange(3), axis=1)
+TURN_OF_ACTION = np.ones((4, 4), np.int64)
+np.put_along_axis(TURN_OF_ACTION, TURNS, np.arange(3), axis=1)
 
 
 def choice_count(observation: Observation) -> int:
@@ -25,26 +23,5 @@ def to_actions(observation: Observation, games: Games, choices: NDArray[np.int64
 def by_action(observation: Observation, games: Games, values: NDArray) -> NDArray:
     """Values as [game, choice], rearranged as [game, action]."""
     if observation.turned:
-        return np.take_along_axis(values, _TURN_OF_ACTION[games["heading"]], axis=1)
+        return np.take_along_axis(values, TURN_OF_ACTION[games["heading"]], axis=1)
     return values
-
-
-def fatal_choices(observation: Observation, games: Games) -> NDArray[np.bool_]:
-    """[game, choice]: crashes that another choice avoids. A trapped snake has none."""
-    fatal = np.empty((len(games), choice_count(observation)), np.bool_)
-    _mark_fatal(games, observation.turned, fatal)
-    return fatal
-
-
-@kernel
-def _mark_fatal(games: Games, turned: bool, fatal: NDArray[np.bool_]) -> None:
-    for i in range(len(games)):
-        game, trapped = games[i], True
-        for choice in range(fatal.shape[1]):
-            fatal[i, choice] = rules.crashes(
-                game, TURNS[game.heading, choice] if turned else choice
-            )
-            trapped &= fatal[i, choice]
-        if trapped:
-            for choice in range(fatal.shape[1]):
-                fatal[i, choice] = False

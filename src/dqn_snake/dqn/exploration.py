@@ -12,7 +12,7 @@ def epsilon_factors(games: int, spread: float) -> NDArray[np.float64]:
 
 
 def explore(
-    worth: NDArray[np.float32],
+    q: NDArray[np.float32],
     masked: NDArray[np.bool_],
     epsilon: NDArray[np.float64],
     noise: float,
@@ -20,17 +20,18 @@ def explore(
 ) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
     """Each game's choice, and whether chance overruled the network's.
 
-    `worth` is [action, game] and `masked` is [game, action].
+    `q` is [action, game] and `masked` is [game, action], or has no columns if nothing is masked.
+    `noise` is the scale of Gumbel noise on `q`, which makes the choice a softmax's.
     """
-    actions, games = worth.shape
+    actions, games = q.shape
     choice, random = np.empty(games, np.int64), np.empty(games, np.bool_)
-    _choose(worth, masked, epsilon, noise, generator.random((games, actions + 1)), choice, random)
+    _choose(q, masked, epsilon, noise, generator.random((games, actions + 1)), choice, random)
     return choice, random
 
 
 @kernel
 def _choose(
-    worth: NDArray[np.float32],
+    q: NDArray[np.float32],
     masked: NDArray[np.bool_],
     epsilon: NDArray[np.float64],
     noise: float,
@@ -40,15 +41,15 @@ def _choose(
 ) -> None:
     for game in range(len(choice)):
         best = luckiest = 0
-        best_worth = best_draw = -np.inf
-        for action in range(len(worth)):
-            if masked[game, action]:
+        best_q = best_draw = -np.inf
+        for action in range(len(q)):
+            if masked.shape[1] and masked[game, action]:
                 continue
-            draw, value = draws[game, action], np.float64(worth[action, game])
+            draw, value = draws[game, action], np.float64(q[action, game])
             if noise > 0:
                 value -= noise * np.log(-np.log(draw))
-            if value > best_worth:
-                best, best_worth = action, value
+            if value > best_q:
+                best, best_q = action, value
             if draw > best_draw:
                 luckiest, best_draw = action, draw
         choice[game] = luckiest if draws[game, -1] < epsilon[game] else best

@@ -13,17 +13,22 @@ from torch import Tensor, nn
 
 from dqn_snake.dqn.agent import DQNAgent
 from dqn_snake.dqn.choices import by_action
+from dqn_snake.dqn.hardware import plain_torch
 from dqn_snake.envs.inputs import HEADINGS, for_four_actions
 from dqn_snake.errors import import_extra
+from dqn_snake.observations.shapes import input_shape
 
 ONNX_FORMAT = 1
 _OPSET = 18  # the oldest that PyTorch writes directly, for the widest choice of runtimes
+_IR_VERSION = 8  # the one that came with that opset; older runtimes refuse a later number
 
 
 class _FourActions(nn.Module):
     def __init__(self, agent: DQNAgent) -> None:
         super().__init__()
         self.network, self.turned = copy.deepcopy(agent.network), agent.observation.turned
+        kind = self.network.architecture.network
+        self.shape = input_shape(kind, agent.observation, agent.rules.board)
         headings = np.array([(heading,) for heading in range(4)], [("heading", np.int32)])
         turn_of_action = by_action(agent.observation, headings, np.tile(np.arange(3), (4, 1)))
         # [heading, turn x action]: 1 where the action makes that turn.
@@ -32,13 +37,13 @@ class _FourActions(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         if not self.turned:
-            return self._worth(inputs)
+            return self._q(inputs)
         view, heading = inputs[:, : -len(HEADINGS)], inputs[:, -len(HEADINGS) :]
         spread = (heading @ self.spread).unflatten(1, (3, 4))
-        return (self._worth(view)[:, :, None] * spread).sum(dim=1)
+        return (self._q(view)[:, :, None] * spread).sum(dim=1)
 
-    def _worth(self, inputs: Tensor) -> Tensor:
-        return self.network.worth(self.network(inputs)).T
+    def _q(self, inputs: Tensor) -> Tensor:
+        return self.network.q_values(self.network(inputs.unflatten(1, self.shape))).T
 
 
 def to_onnx(agent: DQNAgent) -> bytes:
@@ -46,7 +51,7 @@ def to_onnx(agent: DQNAgent) -> bytes:
     onnx = import_extra("onnx", "onnx")
     import_extra("onnxscript", "onnx")
     observation = for_four_actions(agent.observation)
-    with _quiet_exporter():
+    with _quiet_exporter(), plain_torch():
         program = torch.onnx.export(
             _FourActions(agent).eval(),
             (torch.zeros(5, *observation.shape(agent.rules.board)),),
@@ -59,8 +64,11 @@ def to_onnx(agent: DQNAgent) -> bytes:
         )
     assert program is not None
     model = program.model_proto
-    for node in model.graph.node:
-        node.ClearField("metadata_props")  # stack traces, with the paths of the user's machine
+    model.ir_version, graph = _IR_VERSION, model.graph
+    # That version has no such notes, and they hold stack traces with the user's paths.
+    nodes = [node for owner in (graph, *model.functions) for node in owner.node]
+    for part in (graph, *nodes, *graph.input, *graph.output, *graph.value_info, *graph.initializer):
+        part.ClearField("metadata_props")
     onnx.helper.set_model_props(
         model,
         {

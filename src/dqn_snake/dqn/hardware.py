@@ -1,29 +1,40 @@
-"""What PyTorch runs on: the device, the number format and the threads."""
+"""What PyTorch runs on: the device, the number format, the threads and the random numbers."""
 
+import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import torch
+from llvmlite import binding
 
 from dqn_snake.errors import UserError
 
 
 def checked_device(name: str) -> torch.device:
-    kind, _, number = name.partition(":")
-    if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
+    """Only using a GPU shows that it works: PyTorch also counts those whose driver is too old."""
+    device = torch.device(name)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            torch.zeros(1, device=device).add(1).item()
+    except (RuntimeError, AssertionError) as error:
         raise UserError(
-            f"device {name} is not there: PyTorch {torch.__version__} finds "
-            f"{torch.cuda.device_count()} CUDA devices"
-        )
-    return torch.device(name)
+            f"PyTorch {torch.__version__} cannot use device {name}: {str(error).splitlines()[0]}. "
+            "To train on the processor, give --device cpu, which --resume takes too"
+        ) from None
+    return device
 
 
 def training_dtype(precision: str, device: torch.device) -> torch.dtype:
     """bfloat16 is several times faster where the CPU has it built in, and far slower elsewhere."""
     if precision == "auto":
-        built_in = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+        built_in = device.type == "cpu" and binding.get_host_cpu_features().get("avx512bf16")
         return torch.bfloat16 if built_in else torch.float32
     return torch.bfloat16 if precision == "bfloat16" else torch.float32
+
+
+def describe_hardware(device: torch.device, dtype: torch.dtype) -> str:
+    name = torch.cuda.get_device_name(device) if device.type == "cuda" else None
+    return f"{name or binding.get_host_cpu_name()}, {dtype}, PyTorch {torch.__version__}"
 
 
 @contextmanager
@@ -38,3 +49,28 @@ def torch_threads(count: int) -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
+
+
+@contextmanager
+def plain_torch() -> Iterator[None]:
+    """PyTorch as it starts, whatever the caller has set: float32 on the CPU, with gradients."""
+    with ExitStack() as stack:
+        stack.callback(torch.set_default_dtype, torch.get_default_dtype())
+        torch.set_default_dtype(torch.float32)
+        if torch.get_default_device().type != "cpu":  # this context slows every operation
+            stack.enter_context(torch.device("cpu"))
+        stack.enter_context(torch.inference_mode(False))
+        stack.enter_context(torch.enable_grad())
+        stack.enter_context(torch.autocast("cpu", enabled=False))
+        yield
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Seed PyTorch's own random numbers on the CPU, and give the caller's back afterwards."""
+    before = torch.get_rng_state()
+    torch.default_generator.manual_seed(seed)
+    try:
+        yield
+    finally:
+        torch.set_rng_state(before)

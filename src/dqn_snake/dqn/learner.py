@@ -1,124 +1,105 @@
-"""The learner: an online network, its target, the loss and the optimiser."""
+"""The learner: an online network, its target network, and one update from a batch of moves."""
 
 import copy
-from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, softplus
-from torch.optim import Adam, Optimizer
 
-from dqn_snake.dqn import targets
-from dqn_snake.dqn.hardware import checked_device, training_dtype
-from dqn_snake.dqn.network import FOOD, RISK, Architecture, QNetwork
+from dqn_snake.dqn import losses
+from dqn_snake.dqn.heads import FOOD, RISK
+from dqn_snake.dqn.network import QNetwork, copy_weights
+from dqn_snake.dqn.noisy import draw_noise
+from dqn_snake.dqn.optimizers import Optimizers
 from dqn_snake.dqn.replay import Batch
-from dqn_snake.dqn.soap import Soap
+from dqn_snake.dqn.targets import at_action, best_action, gap_penalty
 from dqn_snake.settings import Settings
-
-# The target network's outputs for a batch's next states, which another thread is computing.
-AwaitedQ = Callable[[], Tensor]
+from dqn_snake.state import State
 
 
-class Lesson(NamedTuple):
-    gradients: Sequence[Tensor]
+class Update(NamedTuple):
     loss: float
-    errors: Tensor  # of each move, summed over the heads
-
-
-def architecture_for(settings: Settings, inputs: int, actions: int) -> Architecture:
-    return Architecture(inputs, actions, settings.hidden, settings.dueling, settings.risk_weight)
-
-
-def _optimizers(
-    settings: Settings, weights: Sequence[Tensor], dtype: torch.dtype
-) -> list[Optimizer]:
-    rate = settings.learning_rate
-    if settings.optimizer == "adam":
-        return [Adam(weights, rate, fused=True)]
-    matrices, vectors = ([weight for weight in weights if weight.ndim == n] for n in (2, 1))
-    return [Soap(matrices, rate, dtype), Adam(vectors, rate, fused=True)]
-
-
-def _fatal_losses(outputs: Tensor, crash_value: float) -> Tensor:
-    """Each action's loss if it is fatal. Masked moves are never played, but their end is known.
-
-    A risk head alone rules such a move out, which leaves the food head to tell good moves apart.
-    """
-    if len(outputs) > RISK:
-        return softplus(-outputs[RISK])  # cross-entropy against certain death
-    return (outputs[FOOD] - crash_value).square()
+    errors: Tensor | None  # of each move, summed over the heads, if replay is prioritized
 
 
 class Learner:
-    """An update is `study`, `step`, `publish`. Another thread may play during the first two."""
-
-    def __init__(self, settings: Settings, inputs: int, actions: int) -> None:
-        self.settings = settings
-        self.device = checked_device(settings.device)
-        self.dtype = training_dtype(settings.precision, self.device)
-        with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(settings.seed)
-            self.network = QNetwork(architecture_for(settings, inputs, actions)).to(self.device)
-        # `network` keeps the float32 weights that small updates need; `online` is its working copy.
-        self.online = copy.deepcopy(self.network).with_precision(self.dtype)
-        self.target = copy.deepcopy(self.online).requires_grad_(False)
-        self._weights = list(self.network.parameters())
-        self._working = list(self.online.parameters())
-        self.optimizers = _optimizers(settings, self._weights, self.dtype)
+    def __init__(
+        self, network: QNetwork, settings: Settings, loss: losses.Loss | None = None
+    ) -> None:
+        """`loss` takes the place of the one that the settings name."""
+        self.settings, self.online = settings, network
+        self.target = copy.deepcopy(network).eval().requires_grad_(False)
+        self.heads = network.architecture.heads(loss or losses.BUILT_IN[settings.loss])
+        self.optimizers = Optimizers(network, settings.optimizer, network.precision)
         self.updates = 0
 
-    @torch.no_grad()
-    def target_values(self, batch: Batch, await_next_q: AwaitedQ | None = None) -> Tensor:
-        """y for each head and move. The risk head's is a probability."""
-        heads = self.network.architecture.heads
-        online_next_q = self.online(batch.next_inputs) if self.settings.double else None
-        next_q = await_next_q() if await_next_q else self.target(batch.next_inputs)
-        chooser = self.online.worth(next_q if online_next_q is None else online_next_q)
-        if heads > RISK:
-            next_q[RISK].sigmoid_()
-        fatal = batch.next_fatal if self.settings.mask_fatal else None
-        return targets.td_target(
-            batch.reward[:heads], batch.discount[:heads], next_q, chooser, fatal
-        )
-
-    def study(
-        self, batch: Batch, crash_value: float = 0.0, await_next_q: AwaitedQ | None = None
-    ) -> Lesson:
-        """The gradient of a batch's loss. `crash_value` is the known Q of a fatal move."""
-        if self.device.type != "cpu":
-            batch = Batch._make(None if part is None else part.to(self.device) for part in batch)
-        settings, y = self.settings, self.target_values(batch, await_next_q)
+    def update(self, batch: Batch, learning_rate: float) -> Update:
+        """One step down the gradient of the batch's mean loss."""
+        if self.settings.noisy:
+            draw_noise(self.online)
+            draw_noise(self.target)
         outputs = self.online(batch.inputs)
-        q = targets.at_action(outputs, batch.action)
-        if settings.action_gap:
-            known = outputs.detach()
-            best = targets.at_action(
-                known, targets.best_action(self.online.worth(known), batch.fatal)
-            )
-            y[FOOD] = targets.widen_gap(y[FOOD], q[FOOD].detach(), best[FOOD], settings.action_gap)
-        error = q[FOOD] - y[FOOD]
-        losses, errors = error.square(), error.detach().abs()
-        if len(q) > RISK:
-            losses = losses + binary_cross_entropy_with_logits(q[RISK], y[RISK], reduction="none")
-            errors += (q[RISK].detach().sigmoid() - y[RISK]).abs()
-        if settings.mask_fatal and batch.fatal is not None:
-            misses = _fatal_losses(outputs, crash_value) * batch.fatal
-            losses = losses + settings.fatal_weight * misses.sum(dim=0)
-        loss = (losses if batch.weight is None else losses * batch.weight).mean()
-        return Lesson(torch.autograd.grad(loss, self._working), loss.item(), errors)
+        played = self.online.by_head(at_action(outputs, batch.action))
+        heads = list(zip(self.heads, played, self.targets(batch, outputs), strict=True))
+        each_move = [head.loss(q, y) for head, q, y in heads]
+        if batch.fatal is not None:
+            each_move.append(self.settings.fatal_weight * self._fatal_loss(batch, outputs))
+        loss = (sum(each_move[1:], each_move[0]) * batch.weight).mean()
 
-    def step(self, lesson: Lesson, learning_rate: float) -> None:
-        """Change the weights. Play and learning go on with the old ones until `publish`."""
-        for weight, gradient in zip(self._weights, lesson.gradients, strict=True):
-            weight.grad = gradient.float()
-        for optimizer in self.optimizers:
-            optimizer.param_groups[0]["lr"] = learning_rate
-            optimizer.step()
-
-    def publish(self) -> None:
-        for working, weight in zip(self._working, self._weights, strict=True):
-            working.detach().copy_(weight.detach())
+        loss.backward()
+        self.optimizers.step(learning_rate)
         self.updates += 1
         if self.updates % self.settings.target_interval == 0:
-            self.target.load_state_dict(self.online.state_dict())
+            copy_weights(self.online, self.target)
+
+        if not self.settings.prioritized:
+            return Update(loss.item(), None)
+        errors = torch.stack([head.error(q.detach(), y) for head, q, y in heads])
+        return Update(loss.item(), errors.sum(dim=0))
+
+    @torch.no_grad()
+    def targets(self, batch: Batch, outputs: Tensor) -> list[Tensor]:
+        """Each head's y. `outputs` are the online network's, for the batch's own states."""
+        next_outputs = self.target(batch.next_inputs)
+        # Double DQN (van Hasselt et al., 2016) lets the online network choose the next move.
+        chooser = self.online(batch.next_inputs) if self.settings.double else next_outputs
+        next_action = best_action(self.online.q_values(chooser), batch.next_fatal)
+        following = self.online.by_head(at_action(next_outputs, next_action))
+        rewards = list(batch.reward)
+        if self.settings.action_gap:
+            rewards[FOOD] = rewards[FOOD] + self._gap_penalty(batch, outputs)
+        return [
+            head.target(rewards[i], batch.discount[i], following[i])
+            for i, head in enumerate(self.heads)
+        ]
+
+    def _gap_penalty(self, batch: Batch, outputs: Tensor) -> Tensor:
+        q = self.heads[FOOD].value(self.online.by_head(outputs)[FOOD])
+        best = best_action(self.online.q_values(outputs), batch.fatal)
+        return gap_penalty(at_action(q, batch.action), at_action(q, best), self.settings.action_gap)
+
+    def _fatal_loss(self, batch: Batch, outputs: Tensor) -> Tensor:
+        """Masked moves are never played, but their end is known: teach it as if they were.
+
+        A risk head alone rules such a move out, which leaves the food head to rank the good moves.
+        """
+        assert batch.fatal is not None
+        head, every_action = self.heads[-1], self.online.by_head(outputs)[-1].flatten(1)
+        nothing = every_action.new_zeros(every_action.shape[1])
+        reward = 1.0 if len(self.heads) > RISK else batch.crash_reward
+        y = head.target(nothing + reward, nothing, every_action.detach())
+        return (head.loss(every_action, y).view_as(batch.fatal) * batch.fatal).sum(dim=0)
+
+    def get_state(self) -> State:
+        return {
+            "online": self.online.state_dict(),
+            "target": self.target.state_dict(),
+            "optimizers": self.optimizers.get_state(),
+            "updates": self.updates,
+        }
+
+    def set_state(self, state: State) -> None:
+        self.online.load_state_dict(state["online"])
+        self.target.load_state_dict(state["target"])
+        self.optimizers.set_state(state["optimizers"])
+        self.updates = state["updates"]

@@ -1,75 +1,91 @@
-"""The Q-network: a multilayer perceptron with one or two heads."""
+"""The Q-network: a trunk that turns inputs into features, and one linear layer for the heads."""
 
-from dataclasses import dataclass
-from itertools import pairwise
+from collections.abc import Sequence
+from itertools import chain, pairwise
 
 import torch
 from torch import Tensor, nn
 
-FOOD, RISK = 0, 1  # the heads: the usual Q, and the logit of the discounted chance of dying
+from dqn_snake.dqn.architecture import Architecture
+from dqn_snake.dqn.heads import FOOD, RISK
+from dqn_snake.dqn.noisy import NoisyLinear, weight_and_bias
 
 
-@dataclass(frozen=True)
-class Architecture:
-    inputs: int
-    actions: int
-    hidden: tuple[int, ...]
-    dueling: bool = False
-    risk_weight: float = 0.0
-
-    @property
-    def heads(self) -> int:
-        return 2 if self.risk_weight else 1
-
-    @property
-    def outputs(self) -> int:
-        return self.heads * (self.actions + self.dueling)
-
-    @property
-    def weights(self) -> int:
-        """The multiplications in one forward pass."""
-        widths = (self.inputs, *self.hidden, self.outputs)
-        return sum(a * b for a, b in pairwise(widths))
+def dense_layers(widths: Sequence[int], noisy: bool = False) -> nn.Sequential:
+    """A multilayer perceptron. The first width is that of its inputs."""
+    layer = NoisyLinear if noisy else nn.Linear
+    pairs = ((layer(a, b), nn.ReLU(inplace=True)) for a, b in pairwise(widths))
+    return nn.Sequential(*chain.from_iterable(pairs))
 
 
 def dueling(value: Tensor, advantage: Tensor) -> Tensor:
-    """Q = V + A - mean(A), where actions run along the last axis but one."""
+    """Q = V + A - mean(A), where actions run along the last axis but one (Wang et al., 2016)."""
     return advantage + (value - advantage.mean(dim=-2, keepdim=True))
 
 
 class QNetwork(nn.Module):
-    """Maps inputs [state, input] to outputs [head, action, state].
+    """Maps inputs [state, ...] to outputs [row, action, state], with each head's rows in turn.
 
     States come last because sums and maxima over three or four actions then run along whole
     rows, which is several times faster on a CPU.
     """
 
-    def __init__(self, architecture: Architecture) -> None:
+    def __init__(
+        self, architecture: Architecture, trunk: nn.Module | None = None, features: int = 0
+    ) -> None:
+        """With no `trunk` of so many `features`, it is the perceptron of `hidden`."""
         super().__init__()
-        self.architecture = architecture
-        layers: list[nn.Module] = []
-        width = architecture.inputs
-        for next_width in architecture.hidden:
-            layers += [nn.Linear(width, next_width), nn.ReLU(inplace=True)]
-            width = next_width
-        self.trunk = nn.Sequential(*layers)
-        self.output = nn.Linear(width, architecture.outputs)
+        self.architecture, self.heads = architecture, architecture.heads()
+        self.precision = torch.float32  # of the trunk's arithmetic; weights are always float32
+        if trunk is None:
+            trunk = dense_layers((architecture.inputs, *architecture.hidden), architecture.noisy)
+        self.trunk = trunk
+        self._rows = [head.rows for head in self.heads]
+        self.output = (NoisyLinear if architecture.noisy else nn.Linear)(
+            features or architecture.hidden[-1],
+            sum(self._rows) * (architecture.actions + architecture.dueling),
+        )
 
     def forward(self, inputs: Tensor) -> Tensor:
-        # Always float32: good moves differ by less than bfloat16 can tell apart.
-        features = self.trunk(inputs).float()
-        outputs = torch.addmm(self.output.bias[:, None], self.output.weight, features.T)
-        outputs = outputs.unflatten(0, (self.architecture.heads, -1))
+        weight, bias = weight_and_bias(self.output)
+        outputs = torch.addmm(bias[:, None], weight, self._features(inputs).T)
+        outputs = outputs.unflatten(0, (sum(self._rows), -1))
         if self.architecture.dueling:
-            return dueling(*outputs.split([1, self.architecture.actions], dim=1))
+            return dueling(*outputs.split([1, outputs.shape[1] - 1], dim=1))
         return outputs
 
-    def worth(self, outputs: Tensor) -> Tensor:
-        """What the best move maximises, as [action, state]."""
-        if self.architecture.risk_weight:
-            return outputs[FOOD].sub(outputs[RISK].sigmoid(), alpha=self.architecture.risk_weight)
-        return outputs[FOOD]
+    def _features(self, inputs: Tensor) -> Tensor:
+        if self.precision == torch.float32:
+            return self.trunk(inputs)
+        # The heads stay in float32: good moves differ by less than bfloat16 can tell apart.
+        with torch.autocast(inputs.device.type, self.precision, cache_enabled=False):
+            return self.trunk(inputs).float()
 
-    def with_precision(self, dtype: torch.dtype) -> "QNetwork":
-        self.trunk.to(dtype)
-        return self
+    def by_head(self, outputs: Tensor) -> Sequence[Tensor]:
+        return outputs.split(self._rows) if len(self._rows) > 1 else (outputs,)
+
+    def values(self, outputs: Tensor) -> list[Tensor]:
+        """Each head's value, as [action, state]."""
+        return [h.value(rows) for h, rows in zip(self.heads, self.by_head(outputs), strict=True)]
+
+    def q_values(self, outputs: Tensor) -> Tensor:
+        """What the best move maximises, as [action, state]: Q, less the weighted risk."""
+        values = self.values(outputs)
+        if self.architecture.risk_weight:
+            return values[FOOD].sub(values[RISK], alpha=self.architecture.risk_weight)
+        return values[FOOD]
+
+    @torch.no_grad()
+    def shift_risk(self, logit: float) -> None:
+        """Add to the risk of every move."""
+        if self.architecture.risk_weight:
+            biases = self.output.bias.view(sum(self._rows), -1)[-1]
+            biases[: 1 if self.architecture.dueling else None] += logit
+
+
+@torch.no_grad()
+def copy_weights(source: nn.Module, copy: nn.Module) -> None:
+    """Buffers too, such as a batch norm's means."""
+    tensors = (chain(network.parameters(), network.buffers()) for network in (source, copy))
+    for original, copied in zip(*tensors, strict=True):
+        copied.copy_(original)

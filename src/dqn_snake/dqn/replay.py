@@ -4,6 +4,7 @@ Each state is stored once. A move's next state is the slot's next entry, and n-s
 summed when a batch is drawn, so gamma may change in the course of a run.
 """
 
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -12,14 +13,16 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from dqn_snake.dqn import priorities
-from dqn_snake.dqn.network import FOOD, RISK
+from dqn_snake.dqn.heads import FOOD, RISK
 from dqn_snake.game.compiled import kernel
+from dqn_snake.state import State
 
-# How a move ended its game. ABANDONED marks an entry that is no move: it holds the last state of
-# a game that the caller cut short, so that the move before it still has a future to look at.
-GOES_ON, DIED, FINISHED, ABANDONED = range(4)
+# How a move ended its game. NO_MOVE marks an entry that is never learned from. It holds the last
+# state of a truncated game, so that the move before it still has a future to look at. It is also
+# the step on which a Gymnasium vector environment restarts a game.
+GOES_ON, DIED, FINISHED, NO_MOVE = range(4)
 
-_MOVE = np.dtype(
+MOVE = np.dtype(
     [("reward", np.float32), ("action", np.int8), ("ending", np.int8), ("random", np.bool_)],
     align=True,
 )
@@ -27,6 +30,8 @@ _SMALLEST_ERROR = 1e-4  # so that every move can still be drawn
 
 
 class Discounting(NamedTuple):
+    """How rewards are summed into returns."""
+
     n_step: int
     gamma: float
     risk_gamma: float = 1.0
@@ -41,9 +46,14 @@ class Batch(NamedTuple):
     reward: Tensor  # [head, state]: the discounted sum until the next state
     discount: Tensor  # [head, state]: what the next state's value counts; 0 after an ending
     next_inputs: Tensor
-    fatal: Tensor | None = None  # [action, state]
+    weight: Tensor  # of each move in the loss: its importance weight, or 0 if it is no move
+    fatal: Tensor | None = None  # [action, state], if fatal moves are masked
     next_fatal: Tensor | None = None
-    weight: Tensor | None = None  # importance weights
+    crash_reward: float = 0.0  # what a fatal move would have earned
+    entries: NDArray[np.int64] | None = None  # where the moves lie in the buffer
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch._make(part.to(device) if isinstance(part, Tensor) else part for part in self)
 
 
 class Replay:
@@ -56,17 +66,18 @@ class Replay:
         self,
         size: int,
         slots: int,
-        inputs: int,
-        actions: int,
+        shape: tuple[int, ...],
         dtype: torch.dtype = torch.float32,
+        masked_actions: int = 0,
         priority_exponent: float | None = None,
     ) -> None:
+        """`shape` is that of one state. With `masked_actions`, each has so many fatal flags."""
         self.slots, self.depth = slots, size // slots
         # NumPy asks the system for huge pages, which makes drawing scattered rows quicker.
-        memory = np.zeros((self.depth, slots, inputs * dtype.itemsize), np.uint8)
-        self.inputs = torch.from_numpy(memory).view(dtype)
-        self.fatal = np.zeros((self.depth, slots, actions), np.bool_)
-        self.moves = np.zeros((slots, self.depth), _MOVE)  # a return reads one slot's run of moves
+        memory = np.zeros((self.depth, slots, prod(shape) * dtype.itemsize), np.uint8)
+        self.inputs = torch.from_numpy(memory).view(dtype).unflatten(2, shape)
+        self.fatal = np.zeros((self.depth, slots, masked_actions), np.bool_)
+        self.moves = np.zeros((slots, self.depth), MOVE)  # a return reads one slot's run of moves
         self.time = 0  # of the newest state, which has no move yet
         self.priority_exponent = priority_exponent
         self.tree = priorities.new_tree(1 if priority_exponent is None else self.depth * slots)
@@ -74,7 +85,7 @@ class Replay:
 
     def add_state(self, inputs: NDArray[np.float32], fatal: ArrayLike = False) -> None:
         row = self.time % self.depth
-        self.inputs[row] = torch.from_numpy(inputs)
+        self.inputs[row] = torch.from_numpy(inputs).reshape(self.inputs.shape[1:])
         self.fatal[row] = fatal
 
     def newest_state(self) -> tuple[Tensor, NDArray[np.bool_]]:
@@ -89,29 +100,24 @@ class Replay:
         moves["action"], moves["reward"] = action, reward
         moves["ending"], moves["random"] = ending, random
         if self.priority_exponent is not None:
-            self._set_row_priorities(self.time, self.top_priority * (moves["ending"] != ABANDONED))
+            self._set_row_priorities(self.time, self.top_priority * (moves["ending"] != NO_MOVE))
             self._set_row_priorities(self.time + 1, np.zeros(self.slots))
         self.time += 1
 
-    def _set_row_priorities(self, time: int, values: NDArray[np.float64]) -> None:
-        entries = time % self.depth * self.slots + np.arange(self.slots)
-        priorities.set_priorities(self.tree, entries, values)
-
-    def draw(self, count: int, generator: np.random.Generator) -> NDArray[np.int64]:
-        """Entries to learn from, each as row x slots + slot."""
-        if self.priority_exponent is not None:
-            entries = np.empty(count, np.int64)
-            priorities.draw(
-                self.tree, (np.arange(count) + generator.random(count)) / count, entries
-            )
-            return entries
-        oldest = max(self.time - self.depth + 1, 0)
-        entries = generator.integers(oldest * self.slots, self.time * self.slots, count)
-        return entries % (self.depth * self.slots)
+    def sample(
+        self,
+        count: int,
+        discounting: Discounting,
+        generator: np.random.Generator,
+        importance: float = 1.0,
+    ) -> Batch:
+        """Random moves, drawn evenly or by priority. `importance` is their weights' exponent."""
+        return self.batch(self._draw(count, generator), discounting, importance)
 
     def batch(
         self, entries: NDArray[np.int64], discounting: Discounting, importance: float = 1.0
     ) -> Batch:
+        """The moves at these entries, each given as row x slots + slot."""
         count = len(entries)
         action, following = np.empty(count, np.int64), np.empty(count, np.int64)
         reward, discount = np.empty((2, 2, count), np.float32)
@@ -123,25 +129,63 @@ class Replay:
         if self.priority_exponent is not None:
             odds = priorities.priorities_of(self.tree, entries)
             weight *= (odds.min() / odds) ** importance
-        inputs, fatal = self.inputs.flatten(0, 1), self.fatal.reshape(-1, self.fatal.shape[-1])
+        inputs = self.inputs.flatten(0, 1)
         return Batch(
             inputs=inputs.index_select(0, torch.from_numpy(entries)),
             action=torch.from_numpy(action),
             reward=torch.from_numpy(reward),
             discount=torch.from_numpy(discount),
             next_inputs=inputs.index_select(0, torch.from_numpy(following)),
-            fatal=torch.from_numpy(fatal.take(entries, axis=0).T.copy()),
-            next_fatal=torch.from_numpy(fatal.take(following, axis=0).T.copy()),
             weight=torch.from_numpy(weight),
+            fatal=self._fatal_at(entries),
+            next_fatal=self._fatal_at(following),
+            entries=entries,
         )
 
-    def report_errors(self, entries: NDArray[np.int64], errors: Tensor, moves_since: int) -> None:
+    def report_errors(self, batch: Batch, errors: Tensor, moves_since: int = 0) -> None:
         """`moves_since` counts each slot's moves since the draw, which overwrote the oldest."""
+        assert self.priority_exponent is not None and batch.entries is not None
+        odds = (errors.cpu().numpy().astype(float) + _SMALLEST_ERROR) ** self.priority_exponent
+        kept = (self.time - batch.entries // self.slots) % self.depth >= moves_since
+        priorities.set_priorities(self.tree, batch.entries[kept], odds[kept])
+        self.top_priority = max(self.top_priority, float(odds.max()))
+
+    def get_state(self) -> State:
+        return {
+            "inputs": self.inputs[: self.time + 1],
+            "fatal": self.fatal,
+            "moves": {field: self.moves[field] for field in MOVE.names or ()},
+            "priorities": self.tree,
+            "time": self.time,
+            "top_priority": self.top_priority,
+        }
+
+    def set_state(self, state: State) -> None:
+        self.time, self.top_priority = state["time"], state["top_priority"]
+        self.inputs[: self.time + 1] = state["inputs"].reshape(-1, *self.inputs.shape[1:])
+        self.fatal[:], self.tree[:] = np.asarray(state["fatal"]), np.asarray(state["priorities"])
+        for field in MOVE.names or ():
+            self.moves[field] = np.asarray(state["moves"][field])
+
+    def _draw(self, count: int, generator: np.random.Generator) -> NDArray[np.int64]:
         if self.priority_exponent is not None:
-            odds = (errors.cpu().numpy().astype(float) + _SMALLEST_ERROR) ** self.priority_exponent
-            kept = (self.time - entries // self.slots) % self.depth >= moves_since
-            priorities.set_priorities(self.tree, entries[kept], odds[kept])
-            self.top_priority = max(self.top_priority, float(odds.max()))
+            entries = np.empty(count, np.int64)
+            priorities.draw(
+                self.tree, (np.arange(count) + generator.random(count)) / count, entries
+            )
+            return entries
+        oldest = max(self.time - self.depth + 1, 0)
+        entries = generator.integers(oldest * self.slots, self.time * self.slots, count)
+        return entries % (self.depth * self.slots)
+
+    def _fatal_at(self, entries: NDArray[np.int64]) -> Tensor | None:
+        if not (actions := self.fatal.shape[-1]):
+            return None
+        return torch.from_numpy(self.fatal.reshape(-1, actions).take(entries, axis=0).T.copy())
+
+    def _set_row_priorities(self, time: int, values: NDArray[np.float64]) -> None:
+        entries = time % self.depth * self.slots + np.arange(self.slots)
+        priorities.set_priorities(self.tree, entries, values)
 
 
 @kernel
@@ -161,7 +205,7 @@ def _sum_returns(
         row, slot = divmod(entries[i], slots)
         move = moves[slot, row]
         action[i] = move.action
-        if move.ending == ABANDONED:
+        if move.ending == NO_MOVE:
             weight[i] = 0
         earned, died, food_discount, risk_discount = 0.0, 0.0, 1.0, 1.0
         for _ in range(discounting.n_step):
@@ -174,7 +218,7 @@ def _sum_returns(
             food_discount *= discounting.gamma
             risk_discount *= discounting.risk_gamma
             move = moves[slot, row]
-            if row == newest or move.random or move.ending == ABANDONED:
+            if row == newest or move.random or move.ending == NO_MOVE:
                 break
         reward[FOOD, i], discount[FOOD, i] = earned, food_discount
         reward[RISK, i], discount[RISK, i] = died, risk_discount

@@ -15,51 +15,74 @@ _MOMENTUM, _SQUARES_DECAY, _COVARIANCE_DECAY = 0.9, 0.99, 0.97
 # The basis changes slowly, and finding it costs more than many steps.
 _STEPS_PER_COVARIANCE, _STEPS_PER_BASIS = 4, 40
 _SIDES = ("rows", "columns")
+# A longer side keeps its own basis: another costs its cube in time and its square in memory.
+MAX_SIDE = 1024
 
 
 class Soap(torch.optim.Optimizer):
-    def __init__(self, matrices: Iterable[Tensor], lr: float, dtype: torch.dtype) -> None:
-        """`dtype` is the precision of the changes of basis, which are most of the work."""
-        super().__init__(matrices, {"lr": lr})
-        self.dtype = dtype
+    def __init__(
+        self, weights: Iterable[Tensor], lr: float = 1e-3, precision: torch.dtype = torch.float32
+    ) -> None:
+        """`precision` is that of the changes of basis, which are most of the work."""
+        super().__init__(weights, {"lr": lr})
+        self.precision = precision
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
         for group in self.param_groups:
             for weight in group["params"]:
-                self._step_matrix(weight, self.state[weight], group["lr"])
+                if weight.grad is not None:
+                    # A convolution's kernel counts as a matrix with a row for each output.
+                    step = self._step_for(weight.grad.flatten(1), self.state[weight])
+                    weight.sub_(step.view(weight.shape), alpha=group["lr"])
 
-    def _step_matrix(self, weight: Tensor, state: dict[str, Any], lr: float) -> None:
+    def _step_for(self, gradient: Tensor, state: dict[str, Any]) -> Tensor:
         if not state:
-            state |= _first_state(weight)
-        assert weight.grad is not None
-        steps, gradient = int(state["step"]), weight.grad.to(self.dtype)
+            state |= _first_state(gradient)
+        steps, gradient = int(state["step"]), gradient.to(self.precision)
         state["step"] += 1
-        if steps % _STEPS_PER_COVARIANCE == 0:
-            for side, vectors in zip(_SIDES, (gradient, gradient.T), strict=True):
-                state[f"{side}_covariance"].mul_(_COVARIANCE_DECAY).add_(vectors @ vectors.T)
-        if steps % _STEPS_PER_BASIS == 0:
-            for axis in range(2):
-                _refresh_basis(state, axis)
+        for axis, vectors in enumerate((gradient, gradient.T)):
+            if (covariance := state.get(f"{_SIDES[axis]}_covariance")) is not None:
+                if steps % _STEPS_PER_COVARIANCE == 0:
+                    covariance.mul_(_COVARIANCE_DECAY).add_(vectors @ vectors.T)
+                if steps % _STEPS_PER_BASIS == 0:
+                    _refresh_basis(state, axis)
 
-        rows, columns = (state[f"{side}_basis"].to(self.dtype) for side in _SIDES)
-        rotated = (rows.T @ gradient @ columns).float()
+        rows, columns = (state.get(f"{side}_basis") for side in _SIDES)
+        rotated = _product(_transposed(rows), gradient, columns).float()
         mean = state["mean"].lerp_(rotated, 1 - _MOMENTUM)
-        squares = state["squares"].lerp_(rotated.square_(), 1 - _SQUARES_DECAY)
-        direction = (squares + 1e-20).rsqrt_().mul_(mean).to(self.dtype)
+        squares = state["squares"].lerp_(rotated.square(), 1 - _SQUARES_DECAY)
         unbiased = (1 - _SQUARES_DECAY ** (steps + 1)) ** 0.5 / (1 - _MOMENTUM ** (steps + 1))
-        weight.sub_((rows @ direction @ columns.T).float(), alpha=lr * unbiased)
+        direction = (squares + 1e-20).rsqrt_().mul_(mean).mul_(unbiased).to(self.precision)
+        return _product(rows, direction, _transposed(columns)).float()
 
 
-def _first_state(weight: Tensor) -> dict[str, Tensor]:
+def state_size(weight: Tensor) -> int:
+    """How many numbers the bases and covariances of one weight take."""
+    return sum(2 * side**2 for side in weight.flatten(1).shape if side <= MAX_SIDE)
+
+
+def _transposed(basis: Tensor | None) -> Tensor | None:
+    return None if basis is None else basis.T
+
+
+def _product(left: Tensor | None, matrix: Tensor, right: Tensor | None) -> Tensor:
+    """None is the identity."""
+    if left is not None:
+        matrix = left.to(matrix.dtype) @ matrix
+    return matrix if right is None else matrix @ right.to(matrix.dtype)
+
+
+def _first_state(matrix: Tensor) -> dict[str, Tensor]:
     state = {
         "step": torch.zeros(()),
-        "mean": torch.zeros_like(weight),
-        "squares": torch.zeros_like(weight),
+        "mean": torch.zeros_like(matrix),
+        "squares": torch.zeros_like(matrix),
     }
-    for side, size in zip(_SIDES, weight.shape, strict=True):
-        state[f"{side}_covariance"] = weight.new_zeros(size, size)
-        state[f"{side}_basis"] = torch.eye(size, device=weight.device)
+    for side, size in zip(_SIDES, matrix.shape, strict=True):
+        if size <= MAX_SIDE:
+            state[f"{side}_covariance"] = matrix.new_zeros(size, size)
+            state[f"{side}_basis"] = torch.eye(size, device=matrix.device)
     return state
 
 

@@ -12,7 +12,18 @@ from torch import Tensor
 from dqn_snake.errors import UserError
 
 _KEY = "dqn_snake"
-_DTYPE_NAMES = {torch.float32: "F32", torch.bfloat16: "BF16", torch.uint8: "U8"}
+_DTYPE_NAMES = {
+    torch.float64: "F64",
+    torch.float32: "F32",
+    torch.float16: "F16",
+    torch.bfloat16: "BF16",
+    torch.int64: "I64",
+    torch.int32: "I32",
+    torch.int16: "I16",
+    torch.int8: "I8",
+    torch.uint8: "U8",
+    torch.bool: "BOOL",
+}
 
 
 def encode(
@@ -23,7 +34,7 @@ def encode(
     The library's own writers either copy a replay buffer twice, which takes seconds, or go through
     a hidden file that a killed run would leave behind.
     """
-    text = json.dumps({"kind": kind, "format": version, **note})
+    text = json.dumps({**note, "kind": kind, "format": version})
     header: dict[str, Any] = {"__metadata__": {_KEY: text}}
     pieces, end = [], 0
     # Wide numbers first, so that every tensor is aligned.
@@ -31,13 +42,16 @@ def encode(
         start, end = end, end + tensor.nbytes
         dtype = _DTYPE_NAMES[tensor.dtype]
         header[name] = {"dtype": dtype, "shape": tensor.shape, "data_offsets": (start, end)}
-        pieces.append(tensor.detach().cpu().reshape(-1).view(torch.uint8).numpy().data)
+        if tensor.numel():
+            flat = tensor.detach().cpu().contiguous().as_strided([tensor.numel()], [1])
+            pieces.append(flat.view(torch.uint8).numpy().data)
     front = json.dumps(header).encode()
     front += b" " * (-len(front) % 8)
     return [memoryview(len(front).to_bytes(8, "little") + front), *pieces]
 
 
 def read(path: Path, kind: str, version: int) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    """The tensors, and the note with its `format`, which is at most `version`."""
     with path.open("rb") as stream:
         start = stream.read(9)
     if start[8:] not in (b"{", b""):  # the header's length, then its JSON
@@ -66,4 +80,4 @@ def _checked_note(path: Path, kind: str, version: int, text: str | None) -> dict
             f"{path} is of a newer format ({found_version}) than this release reads ({version}); "
             "upgrade DQN-Snake"
         )
-    return note
+    return note | {"format": found_version}

@@ -3,8 +3,9 @@
 from dqn_snake.observations.base import Observation
 from dqn_snake.observations.classic import CLASSIC
 from dqn_snake.observations.grid import GRID
+from dqn_snake.observations.raw import RAW
 from dqn_snake.observations.regions import REGIONS
 
-OBSERVATIONS = {observation.name: observation for observation in (CLASSIC, REGIONS, GRID)}
+OBSERVATIONS = {observation.name: observation for observation in (CLASSIC, REGIONS, RAW, GRID)}
 
 __all__ = ["OBSERVATIONS", "Observation"]

@@ -1,134 +1,94 @@
-"""The user's own reward or observation, from a Python file that defines either or both:
+"""A plugin: a Python file, or a dict, that defines any of these.
 
 def reward(move):    # a snapshot.Move; returns one number for each game
 def observe(games):  # a snapshot.Snapshot; returns one row of numbers for each game
+def network(shape):  # returns a torch.nn.Module from observations of that shape to rows of features
+def loss(q, y):      # tensors; returns one loss for each move
+INPUT_NAMES = [...]  # optional: a name for each number of `observe`
 VERSION = 1          # optional; raise it when the meaning of the inputs changes
 """
 
-from collections.abc import Callable
+import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from dqn_snake.board import Board, Rules
-from dqn_snake.errors import UserError, check_range
-from dqn_snake.game import simulator
+from dqn_snake.errors import UserError, check_range, suggestion
 from dqn_snake.game.rewards import RewardedStep
-from dqn_snake.game.rules import PLAYING, STARVED, WON
-from dqn_snake.game.simulator import Actions, Games
 from dqn_snake.observations.base import Observation
-from dqn_snake.plugins.snapshot import Move, Snapshot
-from dqn_snake.plugins.user_code import blame, import_file, where
+from dqn_snake.plugins.fingerprint import fingerprint
+from dqn_snake.plugins.game_parts import UserStep, user_observation
+from dqn_snake.plugins.user_code import UserFunction, import_file
 
-_LARGEST = float(np.finfo(np.float32).max)
+PluginSource = str | Path | Mapping[str, Any] | None
+_FUNCTIONS = ("reward", "observe", "network", "loss")
+_NAMES = (*_FUNCTIONS, "INPUT_NAMES", "VERSION")
 
 
 @dataclass(frozen=True)
 class Plugin:
-    name: str = ""  # the file's name, for messages
+    name: str = ""  # for messages
     observation: Observation | None = None
     step: RewardedStep | None = None
+    network: UserFunction | None = None
+    loss: UserFunction | None = None
+    digest: str | None = None  # changes when its code does
 
 
-def load_plugin(path: str | Path | None) -> Plugin:
-    """Run a plugin file. None gives a plugin that changes nothing."""
-    if path is None:
+def load_plugin(source: PluginSource) -> Plugin:
+    """None gives a plugin that changes nothing."""
+    if source is None:
         return Plugin()
-    module = import_file(path)
-    reward, observe = _function(module, "reward"), _function(module, "observe")
-    if reward is None and observe is None:
-        raise UserError(f"the plugin {path} defines neither reward(move) nor observe(games)")
-    observation = None
-    if observe is not None:
-        version = getattr(module, "VERSION", 1)
-        check_range(f"VERSION in {path}", version, 0, 2**31 - 1)
-        observer = _Observer(observe)
-        observation = Observation(
-            "plugin", int(version), observer, observer.shape, bounds=(-_LARGEST, _LARGEST)
-        )
-    return Plugin(Path(path).name, observation, None if reward is None else _Step(reward))
-
-
-@dataclass(frozen=True)
-class _Step:
-    reward: Callable[[Move], Any]
-
-    def __call__(self, games: Games, actions: Actions) -> NDArray[np.float32]:
-        before = Snapshot(games)
-        simulator.step(games, actions)
-        outcome = games["outcome"].copy()
-        move = Move(
-            before=before,
-            after=Snapshot(games),
-            action=actions.copy(),
-            ate=games["ate"] == 1,
-            died=(outcome != PLAYING) & (outcome != WON),
-            starved=outcome == STARVED,
-            won=outcome == WON,
-        )
-        rewards = _numbers(self.reward, "reward", move)
-        if rewards.shape != (len(games),):
-            raise UserError(
-                f"{where(self.reward)}: reward must return one number for each game, "
-                f"shape {(len(games),)}, not {rewards.shape}"
-            )
-        return rewards
-
-
-@dataclass
-class _Observer:
-    observe: Callable[[Snapshot], Any]
-    inputs: int = 0  # in a row; the first call settles it
-
-    def __call__(self, games: Games) -> NDArray[np.float32]:
-        if len(games) == 0 and self.inputs:
-            return np.empty((0, self.inputs), np.float32)
-        rows = _numbers(self.observe, "observe", Snapshot(games))
-        if rows.ndim != 2 or len(rows) != len(games) or rows.size == 0:
-            raise UserError(
-                f"{where(self.observe)}: observe must return one row of numbers for each game, "
-                f"shape ({len(games)}, inputs), not {rows.shape}. np.column_stack builds one."
-            )
-        self.inputs = self.inputs or rows.shape[1]
-        if rows.shape[1] != self.inputs:
-            raise UserError(
-                f"{where(self.observe)}: observe returned {rows.shape[1]} inputs a game, but "
-                f"{self.inputs} before. If the count depends on the board, keep to one board."
-            )
-        return rows
-
-    def shape(self, board: Board) -> tuple[int, ...]:
-        # Two sizes of batch, so that rows and columns cannot be swapped unnoticed.
-        self(simulator.new_games(Rules.of(board), 0, range(2)))
-        return self(simulator.new_games(Rules.of(board), 0, range(3))).shape[1:]
-
-
-def _function(module: ModuleType, name: str) -> Callable[..., Any] | None:
-    function = getattr(module, name, None)
-    if function is not None and not callable(function):
-        raise UserError(f"{module.__file__}: {name} must be a function, not {function!r}")
-    return function
-
-
-def _numbers(function: Callable[..., Any], name: str, argument: object) -> NDArray[np.float32]:
-    """What a user's function returns, as a new array of finite numbers."""
-    with blame(function, name):
-        result = function(argument)
-    if result is None:
-        raise UserError(f"{where(function)}: {name} returned None. Is `return` missing?")
-    try:
-        with np.errstate(over="ignore"):
-            values = np.asarray(result).astype(np.float32, order="C", casting="same_kind")
-    except (TypeError, ValueError, RuntimeError) as error:
+    if isinstance(source, Mapping):
+        for key in sorted(map(str, source.keys() - _NAMES)):
+            raise UserError(f"a plugin has no {key!r}.{suggestion(key, _NAMES)}")
+        return _from_names("the plugin", source, fingerprint(source))
+    if not isinstance(source, str | Path):
         raise UserError(
-            f"{where(function)}: {name} must return an array of numbers ({error})"
-        ) from error
-    if not np.isfinite(values).all():
-        index = np.argwhere(~np.isfinite(np.atleast_1d(values)))[0]
-        column = f" in column {index[1]}" if len(index) > 1 else ""
-        raise UserError(f"{where(function)}: {name} returned NaN or an infinity{column}")
-    return values
+            f'a plugin is a file, or a dict such as {{"reward": function}}, not {source!r}'
+        )
+    module = import_file(source)
+    file = Path(str(module.__file__))
+    return _from_names(file.name, vars(module), hashlib.sha256(file.read_bytes()).hexdigest())
+
+
+def gather(
+    plugin: PluginSource, settings: Mapping[str, Any]
+) -> tuple[PluginSource, dict[str, Any]]:
+    """Takes functions that were given as settings, such as `reward=f`, into the plugin."""
+    given = {key for key in (*_FUNCTIONS, "observation") if callable(settings.get(key))}
+    if not given:
+        return plugin, dict(settings)
+    if isinstance(plugin, str | Path):
+        raise UserError(f"give {min(given)} in the plugin's file, or leave out plugin=")
+    functions = {"observe" if key == "observation" else key: settings[key] for key in given}
+    return {**(plugin or {}), **functions}, {k: v for k, v in settings.items() if k not in given}
+
+
+def _from_names(name: str, names: Mapping[str, Any], digest: str) -> Plugin:
+    functions = {}
+    for key in _FUNCTIONS:
+        if (function := names.get(key)) is not None:
+            if not callable(function):
+                raise UserError(f"{key} in {name} must be a function, not {function!r}")
+            functions[key] = UserFunction(function, key)
+    if not functions:
+        raise UserError(
+            f"{name} defines none of reward(move), observe(games), network(shape) and loss(q, y)"
+        )
+    observation = None
+    if "observe" in functions:
+        version = names.get("VERSION", 1)
+        check_range(f"VERSION in {name}", version, 0, 2**31 - 1)
+        input_names = _input_names(name, names.get("INPUT_NAMES", ()))
+        observation = user_observation(functions["observe"], int(version), input_names)
+    step = UserStep(functions["reward"]) if "reward" in functions else None
+    return Plugin(name, observation, step, functions.get("network"), functions.get("loss"), digest)
+
+
+def _input_names(plugin: str, names: object) -> tuple[str, ...]:
+    texts = isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)
+    if not (isinstance(names, list | tuple) and texts and len(set(names)) == len(names)):
+        raise UserError(f"INPUT_NAMES in {plugin} must be a list of different strings")
+    return tuple(names)

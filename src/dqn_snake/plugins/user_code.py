@@ -8,8 +8,42 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any
+
+import cloudpickle
 
 from dqn_snake.errors import UserError
+
+
+class PickledByValue:
+    """Takes the user's functions and classes along, since a copy may be unable to import them."""
+
+    def __getstate__(self) -> bytes:
+        return cloudpickle.dumps(vars(self))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(cloudpickle.loads(state))
+
+
+class UserFunction(PickledByValue):
+    """One of a plugin's functions, under the name that the docs give it."""
+
+    def __init__(self, function: Callable[..., Any], name: str) -> None:
+        self.function, self.name = function, name
+
+    def __call__(self, *arguments: object) -> Any:
+        with blame(self.function, self.name):
+            result = self.function(*arguments)
+        if result is None:
+            raise UserError(f"{self.place}: {self.name} returned None. Is `return` missing?")
+        return result
+
+    @property
+    def place(self) -> str:
+        return where(self.function)
+
+    def mistake(self, wanted: str) -> UserError:
+        return UserError(f"{self.place}: {self.name} must return {wanted}")
 
 
 def import_file(path: str | Path) -> ModuleType:
@@ -23,6 +57,7 @@ def import_file(path: str | Path) -> ModuleType:
     module = ModuleType(f"dqn_snake_user_{hashlib.sha256(bytes(file)).hexdigest()[:12]}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module  # dataclasses look their module up
+    cloudpickle.register_pickle_by_value(module)  # no other process can import that name
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))
     source = file.read_bytes()

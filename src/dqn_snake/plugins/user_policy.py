@@ -10,10 +10,10 @@ import numpy as np
 from dqn_snake.errors import UserError, suggestion
 from dqn_snake.game.policy import Agent
 from dqn_snake.game.simulator import Actions, Games, to_positions
-from dqn_snake.plugins.user_code import blame, import_file, where
+from dqn_snake.plugins.user_code import PickledByValue, blame, import_file, where
 
 
-class UserAgent(Agent):
+class UserAgent(PickledByValue, Agent):
     thread_safe = False
 
     def __init__(self, act: Callable[..., Any], name: str) -> None:

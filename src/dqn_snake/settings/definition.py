@@ -3,6 +3,8 @@
 The defaults here are the textbook agent's; `presets` says how the others differ.
 """
 
+import re
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -16,8 +18,10 @@ from pydantic import (
 )
 
 from dqn_snake.board import MAX_HUNGER_LIMIT, MAX_SEED, MAX_SIDE, Board, Rules
+from dqn_snake.game.level import read_level
 
 MAX_EVALUATION_GAMES = 1_000_000
+MAX_ATOMS = 1024
 
 
 def _setting(default: Any, description: str, **limits: Any) -> Any:
@@ -28,6 +32,14 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, int | float) else value
 
 
+def _level_spec(level: Any) -> str:
+    """A run holds the level itself, so that its file may go."""
+    found = read_level(level)
+    return found.spec if found else ""
+
+
+_rules = lru_cache(maxsize=64)(Rules.of)  # reading a level takes milliseconds
+LevelSpec = Annotated[str, BeforeValidator(_level_spec)]
 BoardName = Annotated[str, BeforeValidator(lambda board: str(Board.parse(board)))]
 Widths = Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], BeforeValidator(_listed)]
 Scales = Annotated[tuple[Annotated[float, Field(gt=0, le=2)], ...], BeforeValidator(_listed)]
@@ -44,9 +56,7 @@ class Settings(BaseModel):
     threads: int = _setting(
         1, "With 2, one thread plays while one learns; more help only a wide network.", ge=1, le=64
     )
-    device: str = _setting(
-        "cpu", "Where the network learns: cpu, cuda or cuda:N.", pattern=r"^(cpu|cuda(:\d+)?)$"
-    )
+    device: str = _setting("cpu", "Where the network learns: cpu, cuda or cuda:N.")
     precision: Literal["auto", "float32", "bfloat16"] = _setting(
         "float32",
         "Of the hidden layers in training. auto takes bfloat16 if the CPU has it built in.",
@@ -58,11 +68,15 @@ class Settings(BaseModel):
 
     # The game
     board: BoardName = _setting("16x16", "The board to train for, 3x3 to 64x64.")
+    level: LevelSpec = _setting(
+        "", "The walls: a built-in level, a level file, or its rows. Empty is the open board."
+    )
+    wrap: bool = _setting(False, "A move off one edge enters at the opposite one.")
     start_length: int = _setting(3, "The snake's first length.", ge=2, le=MAX_SIDE)
     hunger_limit: int = _setting(
         0, "Moves without food that starve the snake; 0 is 4 x cells.", ge=0, le=MAX_HUNGER_LIMIT
     )
-    observation: Literal["classic", "regions", "grid", "plugin"] = _setting(
+    observation: Literal["classic", "regions", "raw", "grid", "plugin"] = _setting(
         "classic", "The network's inputs. A plugin that defines observe sets plugin."
     )
     reward: Literal["built-in", "plugin"] = _setting(
@@ -82,7 +96,13 @@ class Settings(BaseModel):
     )
 
     # The network
-    hidden: Widths = _setting((64, 16), "Widths of the hidden layers.", min_length=1, max_length=8)
+    network: Literal["mlp", "conv", "plugin"] = _setting(
+        "mlp", "Dense layers, or convolutions over grid. A plugin that defines network sets plugin."
+    )
+    hidden: Widths = _setting((64, 16), "Widths of the dense layers.", min_length=1, max_length=8)
+    channels: Widths = _setting(
+        (16, 16, 16), "Widths of the 3x3 layers of conv.", min_length=1, max_length=32
+    )
     dueling: bool = _setting(False, "Split Q into a value and advantages.")
     risk_weight: float = _setting(
         0.0,
@@ -90,8 +110,20 @@ class Settings(BaseModel):
         ge=0,
         le=1e6,
     )
+    risk_bias: float = _setting(
+        0.0, "The logit of that chance before training: 0 is a half, -7 is 0.1%.", ge=-30, le=30
+    )
+    noisy: bool = _setting(False, "Dense layers explore with learned noise on their weights.")
+    atoms: int = _setting(
+        0, "Learn the chances of so many returns; 0 is a plain Q.", ge=0, le=MAX_ATOMS
+    )
+    lowest_atom: float = _setting(-1.0, "The least of those returns, once scaled.", **_REWARD)
+    highest_atom: float = _setting(5.0, "The greatest of them.", **_REWARD)
 
     # Targets
+    loss: Literal["squared", "huber", "plugin"] = _setting(
+        "squared", "Of a plain Q against its target. A plugin that defines loss sets plugin."
+    )
     double: bool = _setting(False, "The online network picks the next move; the target values it.")
     gamma: float = _setting(0.95, "Discount of the rewards.", **_SHARE)
     risk_gamma: float = _setting(0.997, "Discount of the chance of dying.", **_SHARE)
@@ -152,12 +184,27 @@ class Settings(BaseModel):
 
     @property
     def rules(self) -> Rules:
-        return Rules.of(self.board, self.start_length, self.hunger_limit or None)
+        return _rules(
+            self.board, self.start_length, self.hunger_limit or None, self.level, self.wrap
+        )
 
     @property
     def round_moves(self) -> int:
         """The moves of all the games between two updates."""
         return self.games * self.moves_per_update
+
+    @property
+    def moves_before_learning(self) -> int:
+        return max(-(-self.learning_starts // self.round_moves), 1) * self.round_moves
+
+    @field_validator("device")
+    @classmethod
+    def _known_device(cls, device: str) -> str:
+        if not re.fullmatch(r"cpu|cuda(:\d{1,2})?", device):
+            raise ValueError(
+                "only cpu and NVIDIA's cuda or cuda:N are supported; on a Mac, use cpu"
+            )
+        return device
 
     @field_validator("*", mode="before")
     @classmethod
@@ -171,17 +218,25 @@ class Settings(BaseModel):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        Rules.of(self.board, self.start_length)
+        _ = self.rules
         if self.replay_size < (needed := self.games * (self.n_step + 1)):
             raise ValueError(f"replay_size must be at least games x (n_step + 1), {needed:,}")
-        first_update = max(-(-self.learning_starts // self.round_moves), 1) * self.round_moves
-        if self.steps <= first_update:
+        if self.steps <= self.moves_before_learning:
             raise ValueError(
                 f"steps ({self.steps:,}) must be more than learning_starts rounded up to whole "
-                f"rounds of games ({first_update:,}), or nothing is learned"
+                f"rounds of games ({self.moves_before_learning:,}), or nothing is learned"
             )
-        if self.observation == "grid" and {*self.board_scales, *self.first_board_scales} != {1}:
+        if self.observation == "grid" and max(*self.board_scales, *self.first_board_scales) > 1:
             raise ValueError(
-                "the grid observation has one size: board_scales and first_board_scales must be 1"
+                "the grid observation has the board's size, so board_scales and "
+                "first_board_scales must be at most 1"
+            )
+        if self.network == "conv" and self.observation != "grid":
+            raise ValueError("network conv needs observation grid, as in the preset cnn")
+        if self.atoms == 1 or self.lowest_atom >= self.highest_atom:
+            raise ValueError("atoms must be 0, or 2 and more from lowest_atom up to highest_atom")
+        if self.atoms and self.loss != "squared":
+            raise ValueError(
+                f"with atoms the loss compares distributions, so loss {self.loss} needs atoms = 0"
             )
         return self

@@ -1,6 +1,9 @@
 """Named sets of settings, as differences from the definition's defaults."""
 
+from collections.abc import Mapping
 from typing import Any
+
+from dqn_snake.settings.definition import Settings
 
 _DEFAULT: dict[str, Any] = {
     "steps": 15_000_000,
@@ -13,7 +16,8 @@ _DEFAULT: dict[str, Any] = {
     "reward_scale": 0.07,
     "hidden": (128, 128),
     "dueling": True,
-    "risk_weight": 200.0,
+    "risk_weight": 60.0,
+    "risk_bias": -7.0,
     "double": True,
     "gamma": 0.997,
     "risk_gamma": 0.99,
@@ -45,6 +49,8 @@ _CHAMPION = _DEFAULT | {
     "steps": 240_000_000,
     "threads": 1,
     "hidden": (256, 128, 128),
+    "risk_weight": 200.0,
+    "risk_bias": 0.0,
     "n_step": 128,
     "games": 512,
     "moves_per_update": 4,
@@ -58,4 +64,82 @@ _CHAMPION = _DEFAULT | {
     "curriculum_share": 0.03,
 }
 
-PRESETS: dict[str, dict[str, Any]] = {"default": _DEFAULT, "classic": {}, "champion": _CHAMPION}
+_RAINBOW: dict[str, Any] = {
+    "double": True,
+    "dueling": True,
+    "prioritized": True,
+    "n_step": 3,
+    "noisy": True,
+    "atoms": 25,
+}
+
+_CNN = _DEFAULT | {
+    "board": "10x10",
+    "steps": 2_400_000,
+    "observation": "grid",
+    "network": "conv",
+    "hidden": (128,),
+    "reward_stranded": 0.0,
+    "reward_scale": 0.15,
+    "reward_win": 10.0,
+    "risk_weight": 15.0,
+    "risk_bias": -4.0,
+    "risk_gamma": 0.98,
+    "double": False,
+    "gamma": 0.985,
+    "n_step": 16,
+    "action_gap": 0.7,
+    "games": 128,
+    "moves_per_update": 2,
+    "batch_size": 256,
+    "replay_size": 50_000,
+    "learning_starts": 5_000,
+    "learning_rate": 2e-3,
+    "value_noise": 0.01,
+    "board_scales": (0.6, 0.8, 1.0, 1.0),
+    "first_board_scales": (0.6, 0.6, 0.8),
+    "curriculum_share": 0.4,
+}
+
+_RAW = _DEFAULT | {
+    "steps": 30_000_000,
+    "observation": "raw",
+    "reward_stranded": 0.0,
+    "hidden": (128, 128, 128),
+    "risk_weight": 50.0,
+    "double": False,
+    "gamma": 0.995,
+    "n_step": 48,
+    "moves_per_update": 4,
+    "learning_rate": 1.2e-3,
+    "epsilon_start": 0.02,
+    "epsilon_end": 0.001,
+    "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0),
+    "curriculum_share": 0.4,
+}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "default": _DEFAULT,
+    "classic": {},
+    "rainbow": _RAINBOW,
+    "cnn": _CNN,
+    "raw": _RAW,
+    "champion": _CHAMPION,
+}
+# These get a smaller budget on a smaller board, and more updates a move in a short run.
+FITTED_TO_SMALL_RUNS = ("default", "raw", "cnn")
+QUICK_PRESET_OF = {"champion": "default", "champion-raw": "raw"}
+
+
+def nearest_preset(values: Mapping[str, Any]) -> str:
+    """The preset that a run's stored settings differ least from."""
+
+    def differences(preset: str) -> int:
+        usual = Settings(**PRESETS[preset]).model_dump(mode="json")
+        return sum(_plain(values[key]) != usual[key] for key in usual.keys() & values.keys())
+
+    return min(PRESETS, key=differences)
+
+
+def _plain(value: Any) -> Any:
+    return list(value) if isinstance(value, tuple) else value

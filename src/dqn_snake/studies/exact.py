@@ -14,10 +14,11 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from dqn_snake.dqn.building import new_network
 from dqn_snake.dqn.exploration import explore
-from dqn_snake.dqn.hardware import torch_threads
+from dqn_snake.dqn.hardware import plain_torch, torch_threads
+from dqn_snake.dqn.heads import FOOD
 from dqn_snake.dqn.learner import Learner
-from dqn_snake.dqn.network import FOOD
 from dqn_snake.dqn.replay import FINISHED, GOES_ON, Replay
 from dqn_snake.settings import Settings, resolve
 from dqn_snake.tabular import follow, solve_bellman, value_iteration
@@ -81,7 +82,7 @@ def approach(solution: Solution, method: str, settings: Settings) -> dict[int, D
         tables = _tabular(solution.snake, settings)
     else:
         tables = _deep(solution.snake, settings.model_copy(update={"double": method != "DQN"}))
-    with torch_threads(1):
+    with plain_torch(), torch_threads(1):
         return {moves: solution.distance(q) for moves, q in tables}
 
 
@@ -101,14 +102,14 @@ def _tabular(snake: TinySnake, settings: Settings) -> Iterator[tuple[int, Values
 def _deep(snake: TinySnake, settings: Settings) -> Iterator[tuple[int, Values]]:
     """The learner, replay and exploration of `train`, with the table in the simulator's place."""
     problem, inputs, games = snake.problem, snake.inputs(), settings.games
-    learner = Learner(settings, inputs.shape[1], problem.actions)
-    replay = Replay(settings.replay_size, games, inputs.shape[1], problem.actions)
+    learner = Learner(new_network(settings, inputs.shape[1:], problem.actions), settings)
+    replay = Replay(settings.replay_size, games, inputs.shape[1:])
     schedule, sampler, stops = Schedule(settings), Sampler(problem, settings.seed), _stops(settings)
     unmasked = np.zeros((games, problem.actions), np.bool_)
 
     @torch.no_grad()
     def q(rows: NDArray[np.float32]) -> NDArray[np.float32]:
-        return learner.network(torch.from_numpy(rows))[FOOD].numpy()
+        return learner.online(torch.from_numpy(rows))[FOOD].numpy()
 
     states = sampler.starts(games)
     replay.add_state(inputs[states])
@@ -121,8 +122,7 @@ def _deep(snake: TinySnake, settings: Settings) -> Iterator[tuple[int, Values]]:
         replay.add_move(actions, rewards, np.where(ended, FINISHED, GOES_ON), random)
         states[ended] = sampler.starts(int(ended.sum()))
         replay.add_state(inputs[states])
-        batch = replay.batch(replay.draw(settings.batch_size, sampler.generator), now.discounting)
-        learner.step(learner.study(batch), now.learning_rate)
-        learner.publish()
+        batch = replay.sample(settings.batch_size, now.discounting, sampler.generator)
+        learner.update(batch, now.learning_rate)
         if moves + games in stops:
             yield moves + games, q(inputs).T.astype(np.float64)

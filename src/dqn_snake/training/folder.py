@@ -2,8 +2,9 @@
 
 import csv
 import io
+import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from dqn_snake.errors import UserError
-from dqn_snake.files import PARTIAL
+from dqn_snake.files import PARTIAL, is_litter
 
 Row = dict[str, float | None]
 COLUMNS = (
@@ -63,9 +64,20 @@ class RunFolder:
         if self.path.exists() and not self.path.is_dir():
             raise UserError(f"{self.path} is a file; give a new or empty folder")
         # What a run leaves if it is killed before its first checkpoint does not count.
-        ours = {self._lock.name, self.config.name + PARTIAL}
-        if self.path.exists() and {path.name for path in self.path.iterdir()} - ours:
+        ours = {self._lock.name, self.config.name + PARTIAL, self.checkpoint.name + PARTIAL}
+        if any(path.name not in ours and not is_litter(path) for path in self.path.glob("*")):
             raise UserError(f"{self.path} holds other files; give a new or empty folder")
+
+    def remove(self, whole: bool) -> None:
+        """Take away the files of a run, and with `whole` the folder too if it then is empty."""
+        files = (self.config, self.metrics_file, self.curves, self.model, self.checkpoint)
+        for folder in (self._snapshots, self.tensorboard):
+            shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            for file in (*files, self._lock):
+                file.unlink(missing_ok=True)
+            if whole:
+                self.path.rmdir()
 
     @property
     def quoted(self) -> str:

@@ -1,17 +1,17 @@
 """Keeps a run's folder up to date as it trains."""
 
-import platform
-import sys
+import errno
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
 
-import torch
-
+from dqn_snake.dqn.hardware import describe_hardware
 from dqn_snake.dqn.model_file import encode_model
-from dqn_snake.errors import UserError
-from dqn_snake.files import replacing, write_whole
+from dqn_snake.files import FileInUse, replacing, write_whole
+from dqn_snake.settings import read_toml, to_toml, validated
+from dqn_snake.streams import tell
 from dqn_snake.training.checkpoint import History, encode_checkpoint
 from dqn_snake.training.curves import curves_png
 from dqn_snake.training.folder import Row, RunFolder, metrics_csv
@@ -37,7 +37,25 @@ class Recorder:
         self._rows_due = self._share_done()
         self._disk = ThreadPoolExecutor(1)
         self._landing: Future[None] | None = None  # a checkpoint on its way to the disk
-        self._board = None
+        self._board: Any = None  # TensorBoard's writer
+        self.kept_progress = trainer.moves > 0  # whether the folder has weights worth keeping
+
+    def begin(self) -> None:
+        """The checkpoint goes before the settings, which alone would lose a parent's weights."""
+        folder, trainer = self.folder, self.trainer
+        for moves, path in folder.snapshots():
+            if moves > trainer.moves:  # of training that was lost, and is now done anew
+                with suppress(PermissionError):
+                    path.unlink()
+        going_further = trainer.moves == trainer.schedule.first_move > 0
+        if going_further and not folder.snapshot(trainer.moves).exists():
+            self.keep_snapshot()  # the finished run's model must outlive what follows
+        if not folder.config.exists() and not trainer.finished:
+            write_whole(folder.checkpoint, *encode_checkpoint(trainer, self.history))
+        if not folder.config.exists() or validated(read_toml(folder.config)) != trainer.settings:
+            write_whole(folder.config, to_toml(trainer.settings, trainer.parent).encode())
+        if not trainer.finished:
+            self.save()
         if trainer.settings.tensorboard:
             from torch.utils.tensorboard import SummaryWriter
 
@@ -50,10 +68,10 @@ class Recorder:
         self._clock = now
         row = self._add_row() if self._share_done() > self._rows_due else None
         if now - self._model_time >= MODEL_SECONDS:
-            self._model_time = now
+            self._model_time, self.kept_progress = now, True
             self._write(self.folder.model, self._model())
         if now - self._checkpoint_time >= CHECKPOINT_SECONDS:
-            self._checkpoint_time = now
+            self._checkpoint_time, self.kept_progress = now, True
             self.save_in_passing()
         return row
 
@@ -61,7 +79,7 @@ class Recorder:
         """A checkpoint that reaches the disk while training goes on: that wait is most of it."""
         self._await_landing()
         self.trainer.check_finite()
-        with suppress(PermissionError), ExitStack() as unfinished:
+        with suppress(FileInUse), ExitStack() as unfinished:
             file = unfinished.enter_context(replacing(self.folder.checkpoint))
             file.writelines(encode_checkpoint(self.trainer, self.history))
             self._landing = self._disk.submit(unfinished.pop_all().close)
@@ -85,8 +103,8 @@ class Recorder:
                 f"program that has it open, then run: dqn-snake train --resume {folder.quoted}"
             )
             if folder.model in stale:  # or the user would go on to judge an older agent
-                raise UserError(message)
-            print(message, file=sys.stderr)
+                raise FileInUse(errno.EACCES, "it is open in another program", str(folder.model))
+            tell(message)
 
     def close(self) -> None:
         self._disk.shutdown()
@@ -96,7 +114,7 @@ class Recorder:
     def _await_landing(self) -> None:
         landing, self._landing = self._landing, None
         if landing:
-            with suppress(PermissionError):
+            with suppress(FileInUse):
                 landing.result()
 
     def _write_derived_files(self, tries: int = 1) -> list[Path]:
@@ -115,7 +133,7 @@ class Recorder:
         trainer = self.trainer
         now = trainer.schedule.at(trainer.moves)
         row: Row = {"moves": trainer.moves, "seconds": round(self.history.seconds, 2)}
-        row |= trainer.take_tally().means()
+        row |= trainer.take_stats().means()
         row |= {"epsilon": now.epsilon, "learning_rate": now.learning_rate}
         self.history.rows.append(row)
         self._write(self.folder.metrics_file, metrics_csv(self.history.rows))
@@ -134,12 +152,8 @@ class Recorder:
 
     def _model(self) -> bytes:
         self.trainer.check_finite()
-        processor = torch.cpu.get_capabilities().get("cpu_name", platform.machine())
-        provenance = {
-            "settings": self.trainer.settings.model_dump(),
-            "hardware": f"{processor}, {self.trainer.learner.dtype}, PyTorch {torch.__version__}",
-        }
-        return encode_model(self.trainer.agent(), provenance)
+        hardware = describe_hardware(self.trainer.device, self.trainer.learner.online.precision)
+        return encode_model(self.trainer.agent(), {"hardware": hardware})
 
     @staticmethod
     def _write(path: Path, *pieces: bytes | memoryview, tries: int = 1) -> bool:
@@ -147,7 +161,7 @@ class Recorder:
             time.sleep(_SECONDS_BETWEEN_TRIES if attempt else 0)
             try:
                 write_whole(path, *pieces)
-            except PermissionError:
+            except FileInUse:
                 continue
             return True
         return False

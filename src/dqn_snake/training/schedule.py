@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dqn_snake.board import MAX_SIDE, Rules
 from dqn_snake.dqn.replay import Discounting
 from dqn_snake.settings import Settings
 
 # Training a finished run further starts again from these shares of the first values.
 FURTHER_LEARNING_RATE, FURTHER_EPSILON = 0.5, 0.1
-_SMALLEST_SCALED_SIDE = 4
 
 
 class Hyperparameters(NamedTuple):
@@ -50,20 +48,3 @@ class Schedule:
             ),
             grown=grown,
         )
-
-
-def scaled_rules(settings: Settings, scale: float) -> Rules:
-    """A training game's rules, with `scale` times the sides. Odd sides stay odd, even ones even."""
-
-    def side(full: int, least: int) -> int:
-        scaled = full + 2 * round(full * (scale - 1) / 2)
-        while scaled < min(least, full):
-            scaled += 2
-        return min(scaled, MAX_SIDE - full % 2)
-
-    width, height = settings.rules.board
-    board = (
-        side(width, max(_SMALLEST_SCALED_SIDE, settings.start_length)),
-        side(height, _SMALLEST_SCALED_SIDE),
-    )
-    return Rules.of(board, settings.start_length, settings.hunger_limit or None)

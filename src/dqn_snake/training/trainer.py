@@ -2,26 +2,29 @@
 
 import copy
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 
 from dqn_snake.dqn.agent import DQNAgent
+from dqn_snake.dqn.building import new_network
 from dqn_snake.dqn.choices import choice_count
-from dqn_snake.dqn.learner import Learner, Lesson
+from dqn_snake.dqn.hardware import checked_device, plain_torch, seeded, training_dtype
+from dqn_snake.dqn.learner import Learner, Update
+from dqn_snake.dqn.network import QNetwork, copy_weights
+from dqn_snake.dqn.noisy import clear_noise
 from dqn_snake.dqn.replay import Batch, Replay
 from dqn_snake.errors import UserError
 from dqn_snake.settings import Settings
+from dqn_snake.state import State
 from dqn_snake.training.actor import Actor
+from dqn_snake.training.episode_stats import EpisodeStats
 from dqn_snake.training.schedule import Hyperparameters, Schedule
-from dqn_snake.training.tally import Tally
 from dqn_snake.training.task import Task
-from dqn_snake.training.threads import Job, helper_thread, without_subnormals
-
-Drawn = tuple[NDArray[np.int64], Batch]  # the replay buffer's entries, and the batch made of them
+from dqn_snake.training.threads import helper_thread, without_subnormals
 
 
 class Diverged(UserError):
@@ -29,18 +32,27 @@ class Diverged(UserError):
 
 
 class Trainer:
-    def __init__(self, settings: Settings, task: Task, first_move: int = 0) -> None:
-        self.settings, self.task = settings, task
+    @plain_torch()
+    def __init__(
+        self, settings: Settings, task: Task, first_move: int = 0, network: QNetwork | None = None
+    ) -> None:
+        """`first_move` is above 0 when a finished run is trained further."""
+        self.settings, self.task, self.moves = settings, task, first_move
         self.schedule = Schedule(settings, first_move)
-        self.moves = first_move
-        actions = choice_count(task.observation)
-        self.learner = Learner(settings, task.inputs, actions)
-        exponent = settings.priority_exponent if settings.prioritized else None
+        self.parent: dict[str, Any] | None = None  # the model whose weights the run began with
+        self.device, actions = checked_device(settings.device), choice_count(task.observation)
+        network = network or new_network(settings, task.shape, actions, task.make_trunk)
+        network.to(self.device).precision = training_dtype(settings.precision, self.device)
+        self.learner = Learner(network, settings, task.loss)
         self.replay = Replay(
-            settings.replay_size, settings.games, task.inputs, actions, self.learner.dtype, exponent
+            settings.replay_size,
+            settings.games,
+            task.shape,
+            network.precision,
+            masked_actions=actions if settings.mask_fatal else 0,
+            priority_exponent=settings.priority_exponent if settings.prioritized else None,
         )
-        now = self.schedule.at(first_move)
-        self.actor = Actor(settings, task, self.learner, self.replay, now, first_move)
+        self.actor = Actor(settings, task, _frozen(network), self.replay, self.schedule)
 
     @property
     def finished(self) -> bool:
@@ -49,74 +61,83 @@ class Trainer:
     def rounds(self) -> Generator[None, None, None]:
         """Train to the end, pausing after each round: some moves in every game, and one update.
 
-        Jobs that run side by side never touch what the other writes, so a run repeats exactly.
-        During a pause nothing is in flight, and the whole state can be saved.
+        The actor plays with its own copy of the weights while the learner changes the original,
+        so a run repeats exactly on any number of threads. During a pause nothing is in flight,
+        and the whole state can be saved.
         """
-        with helper_thread(self.settings.threads) as hand_over:
-            drawn = self._draw()
+        settings = self.settings
+        with plain_torch(), helper_thread(settings.threads) as hand_over:
+            batch = self._sample()
             while not self.finished:
                 now = self.schedule.at(self.moves)
-                self.moves += self.settings.round_moves
-                if drawn is None:
-                    drawn = hand_over(partial(self._play, now))()
-                else:
-                    drawn = self._play_and_learn(drawn, now, hand_over)
+                self.moves += settings.round_moves
+                playing = hand_over(partial(self._play, now))
+                update = batch and without_subnormals(partial(self._learn, batch, now))
+                next_batch = playing()
+                if batch and update:
+                    copy_weights(self.learner.online, self.actor.network)
+                    self.actor.stats.add_loss(update.loss)
+                    if update.errors is not None:
+                        self.replay.report_errors(batch, update.errors, settings.moves_per_update)
+                batch = self._sample() if settings.prioritized else next_batch
                 yield
 
-    def _play_and_learn(
-        self, drawn: Drawn, now: Hyperparameters, hand_over: Callable[[Job], Job]
-    ) -> Drawn | None:
-        settings, learner, (entries, batch) = self.settings, self.learner, drawn
-        crash_value = self.actor.crash_reward * settings.reward_scale
-        next_q = None
-        if settings.threads == 2 and learner.dtype == torch.float32 and settings.device == "cpu":
-            # Here learning is the slower side, so the helper takes the target network's pass.
-            next_q = hand_over(partial(learner.target, batch.next_inputs))
-        # With priorities, the next batch has to wait for this one's errors.
-        played = hand_over(partial(self.actor.play if settings.prioritized else self._play, now))
-        lesson = without_subnormals(partial(self._learn, batch, now, crash_value, next_q))
-        following: Drawn | None = played()
-        learner.publish()
-        self.actor.tally.add_loss(lesson.loss)
-        if settings.prioritized:
-            self.replay.report_errors(entries, lesson.errors, settings.moves_per_update)
-            return self._draw()
-        return following
-
-    def _play(self, now: Hyperparameters) -> Drawn | None:
+    def _play(self, now: Hyperparameters) -> Batch | None:
+        """Also draws the next batch, unless that has to wait for this round's errors."""
         self.actor.play(now)
-        return self._draw()
+        return None if self.settings.prioritized else self._sample()
 
-    def _learn(
-        self, batch: Batch, now: Hyperparameters, crash_value: float, next_q: Job | None
-    ) -> Lesson:
-        lesson = self.learner.study(batch, crash_value, next_q)
-        if not math.isfinite(lesson.loss):
+    def _learn(self, batch: Batch, now: Hyperparameters) -> Update:
+        with seeded(hash((self.settings.seed, self.moves))):  # for noise and dropout
+            update = self.learner.update(batch, now.learning_rate)
+        if not math.isfinite(update.loss):
             raise Diverged(f"training diverged at move {self.moves:,}: the loss is not finite")
-        self.learner.step(lesson, now.learning_rate)
-        return lesson
+        return update
 
-    def _draw(self) -> Drawn | None:
+    def _sample(self) -> Batch | None:
         """The next round's batch, once learning has begun. Drawing it again gives the same."""
         settings = self.settings
         stored = self.moves - self.schedule.first_move
         if self.finished or stored < max(settings.learning_starts, 1):
             return None
         now = self.schedule.at(self.moves)
-        entries = self.replay.draw(
-            settings.batch_size, np.random.default_rng([settings.seed, self.moves, 1])
-        )
-        return entries, self.replay.batch(entries, now.discounting, now.importance)
+        generator = np.random.default_rng([settings.seed, self.moves, 1])
+        batch = self.replay.sample(settings.batch_size, now.discounting, generator, now.importance)
+        batch = batch._replace(crash_reward=self.actor.crash_reward * settings.reward_scale)
+        return batch if self.device.type == "cpu" else batch.to(self.device)
 
     def check_finite(self) -> None:
-        if not all(weight.isfinite().all() for weight in self.learner.network.parameters()):
+        if not all(weight.isfinite().all() for weight in self.learner.online.parameters()):
             raise Diverged(f"training diverged at move {self.moves:,}: a weight is not finite")
 
     def agent(self, name: str = "dqn") -> DQNAgent:
         """A player with a copy of the present weights."""
-        network = copy.deepcopy(self.learner.network).cpu().requires_grad_(False)
-        return DQNAgent(network, self.task.observation, self.settings.rules, self.moves, name)
+        network = _frozen(self.actor.network).cpu()
+        network.precision = torch.float32
+        provenance = {"settings": self.settings.model_dump(), "parent": self.parent}
+        observation = self.task.observation
+        return DQNAgent(network, observation, self.settings.rules, self.moves, name, provenance)
 
-    def take_tally(self) -> Tally:
-        tally, self.actor.tally = self.actor.tally, Tally()
-        return tally
+    def take_stats(self) -> EpisodeStats:
+        stats, self.actor.stats = self.actor.stats, EpisodeStats()
+        return stats
+
+    def get_state(self) -> State:
+        """A finished run keeps no games or replay, which are nearly all of the size."""
+        state = {"learner": self.learner.get_state()}
+        if not self.finished:
+            state |= {"actor": self.actor.get_state(), "replay": self.replay.get_state()}
+        return state
+
+    @plain_torch()
+    def set_state(self, state: State) -> None:
+        self.learner.set_state(state["learner"])
+        copy_weights(self.learner.online, self.actor.network)
+        if "actor" in state:
+            self.actor.set_state(state["actor"])
+            self.replay.set_state(state["replay"])
+
+
+def _frozen(network: QNetwork) -> QNetwork:
+    clear_noise(network)
+    return copy.deepcopy(network).eval().requires_grad_(False)

@@ -8,7 +8,7 @@ from dqn_snake.game.rules import WON
 
 
 @dataclass
-class Tally:
+class EpisodeStats:
     games: int = 0
     score: int = 0
     wins: int = 0

@@ -1,0 +1,44 @@
+"""The settings that a preset derives from the board and from the length of the run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from dqn_snake.board import Board
+from dqn_snake.settings.definition import Settings
+from dqn_snake.settings.presets import FITTED_TO_SMALL_RUNS, PRESETS
+
+_USUAL_CELLS = 256
+_SMALL_BOARD_EXPONENT = 1.25
+_FEWEST_CELLS = 36  # smaller boards get this one's budget
+_UPDATES = 4_000  # a short run plays fewer moves between updates, to have about so many
+_FEWEST_GAMES = 64
+
+
+def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, Any]:
+    """The preset's values for this board. Those of a run's length follow any `chosen` steps."""
+    usual = Settings(**PRESETS[preset])
+    # Big boards have slower moves and far longer games, so presets ask for fewer of both.
+    growth = max(board.cells / _USUAL_CELLS, 1)
+    values = {
+        "steps": round(usual.steps / growth),
+        "eval_games": max(2, round(usual.eval_games / growth**2)),
+    }
+    fitted = preset in FITTED_TO_SMALL_RUNS
+    if fitted and (share := max(board.cells, _FEWEST_CELLS) / usual.rules.board.cells) < 1:
+        values["steps"] = int(round(usual.steps * share**_SMALL_BOARD_EXPONENT, -5))
+    steps = chosen.get("steps", values["steps"])
+    values["learning_starts"] = min(usual.learning_starts, steps // 4)
+    if fitted:
+        values |= _round_for(usual, steps, chosen)
+    return values
+
+
+def _round_for(usual: Settings, steps: int, chosen: Mapping[str, Any]) -> dict[str, int]:
+    """Fewer moves between updates, and a smaller batch to match."""
+    games, moves = usual.games, usual.moves_per_update
+    while games * moves * _UPDATES > steps and (moves > 1 or games >= 2 * _FEWEST_GAMES):
+        games, moves = (games, moves - 1) if moves > 1 else (games // 2, 1)
+    batch_size = min(usual.batch_size, 1 << (games * moves).bit_length())
+    if "games" in chosen:  # a round of the user's own making is left alone
+        return {}
+    return {"games": games, "moves_per_update": moves, "batch_size": batch_size}
