@@ -1,14 +1,7 @@
-"""Moves a second on one core, on mid-game 16x16 positions: bare, and with each observation.
-
-    python benchmarks/simulator.py [--reference FILE.py]
-
-The reference is the rules in plain Python: a file with a class
-`Game(width, height, start_length, hunger_limit)`, such as an independent referee of game records.
-"""
+"""Moves a second on one core, on mid-game 16x16 positions: bare, and with what training adds."""
 
 import argparse
 import time
-from collections import deque
 from collections.abc import Callable
 
 import numpy as np
@@ -16,17 +9,17 @@ import numpy as np
 import dqn_snake
 from dqn_snake.board import Rules
 from dqn_snake.game import simulator
-from dqn_snake.game.rules import LETTERS, PLAYING
+from dqn_snake.game.pockets import stranded_cells
+from dqn_snake.game.rules import PLAYING
 from dqn_snake.game.simulator import Games
 from dqn_snake.observations import OBSERVATIONS
-from dqn_snake.plugins.user_code import import_file
 
-GAMES, OPENING, MOVES = 512, 1500, 400
+OPENING, MOVES, PASSES = 1500, 400, 7
 
 
-def mid_game_play() -> tuple[Games, np.ndarray]:
+def mid_game_play(kind: Rules, count: int) -> tuple[Games, np.ndarray]:
     """The champion's positions after its opening, and its next actions as [move, game]."""
-    agent, games = dqn_snake.load("champion"), simulator.new_games(Rules.of(), 0, range(GAMES))
+    agent, games = dqn_snake.load("champion"), simulator.new_games(kind, 0, range(count))
     for _ in range(OPENING):
         simulator.step(games, agent.choose(games))
     start, actions = games.copy(), []
@@ -37,54 +30,30 @@ def mid_game_play() -> tuple[Games, np.ndarray]:
     return start[alive], np.ascontiguousarray(np.array(actions)[:, alive])
 
 
-def our_rate(start: Games, actions: np.ndarray, observe: Callable[[Games], object] | None) -> float:
+def rate(start: Games, actions: np.ndarray, observe: Callable[[Games], object] | None) -> float:
     games = start.copy()
-    began = time.perf_counter()
+    began = time.thread_time()
     for row in actions:
         simulator.step(games, row)
         if observe:
             observe(games)
-    return actions.size / (time.perf_counter() - began)
-
-
-def reference_rate(game_class: type, start: Games, actions: np.ndarray) -> float:
-    """The same moves. The reference is handed each food, and is not charged for drawing it."""
-    games, foods = start.copy(), []
-    for row in actions:
-        foods.append(games[["food_x", "food_y"]].tolist())
-        simulator.step(games, row)
-    seconds = 0.0
-    for i, position in enumerate(simulator.to_positions(start)):
-        game = game_class(16, 16, 3, position.hunger_limit)
-        game.body, game.taken = deque(position.body), set(position.body)
-        moves = [(food[i], LETTERS[row[i]]) for food, row in zip(foods, actions, strict=True)]
-        began = time.perf_counter()
-        for game.food, letter in moves:
-            game.move(letter)
-        seconds += time.perf_counter() - began
-        assert len(game.body) == games["length"][i]
-    return actions.size / seconds
+    return actions.size / (time.thread_time() - began)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--reference", metavar="FILE.py")
-    reference = parser.parse_args().reference
-    start, actions = mid_game_play()
-    print(f"{len(start)} games of mean length {start['length'].mean():.0f}, median of 7 passes")
-    observers = {"bare": None} | {n: OBSERVATIONS[n].observe for n in ("classic", "regions")}
-    rates = {
-        name: np.median([our_rate(start, actions, observe) for _ in range(7)])
-        for name, observe in observers.items()
-    }
-    if reference:
-        game_class = import_file(reference).Game
-        rates["reference"] = np.median(
-            [reference_rate(game_class, start, actions) for _ in range(7)]
-        )
-    for name, rate in rates.items():
-        ratio = f"{rate / rates['reference']:8.2f} x the reference" if reference else ""
-        print(f"{name:10}{rate:14,.0f} moves a second{ratio}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=512)
+    parser.add_argument("--level")
+    parser.add_argument("--wrap", action="store_true")
+    arguments = parser.parse_args()
+    kind = Rules.of(level=arguments.level, wrap=arguments.wrap)
+    start, actions = mid_game_play(kind, arguments.games)
+    length = start["length"].mean()
+    print(f"{kind}: {len(start)} games of mean length {length:.0f}, median of {PASSES} passes")
+    observers = {name: observation.observe for name, observation in OBSERVATIONS.items()}
+    for name, observe in {"bare": None, **observers, "stranded": stranded_cells}.items():
+        median = np.median([rate(start, actions, observe) for _ in range(PASSES)])
+        print(f"{name:10}{median:14,.0f} moves a second")
 
 
 if __name__ == "__main__":

@@ -63,6 +63,8 @@ def test_the_inputs_tell_all_states_apart(snake):
 def test_a_position_that_no_game_reaches_is_refused(snake):
     with pytest.raises(UserError, match="no game"):
         snake.state_of(Position(3, 3, ((0, 0), (1, 0)), (2, 2)))
+    with pytest.raises(UserError, match="open 3x3 board"):
+        snake.state_of(Position(3, 3, ((2, 1), (1, 1), (0, 1)), (2, 2), wrap=True))
 
 
 def test_larger_boards_are_refused_with_the_reason():

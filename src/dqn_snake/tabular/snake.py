@@ -37,6 +37,8 @@ class TinySnake:
     starts: tuple[int, ...]  # the equally likely first states of a game
 
     def state_of(self, position: Position) -> int:
+        if position.walls or position.wrap or (position.width, position.height) != self.board:
+            raise UserError(f"this table is for the open {self.board} board, not for {position}")
         if position.food is None:
             return ENDED
         if (position.body, position.food) not in self.numbers:
