@@ -56,7 +56,8 @@ class CategoricalHead(Head):
     highest: float
 
     def value(self, outputs: Tensor) -> Tensor:
-        return torch.tensordot(self._atoms(outputs), outputs.softmax(dim=0), dims=1)
+        atoms = self._atoms(outputs).view(-1, *[1] * (outputs.ndim - 1))
+        return (atoms * outputs.softmax(dim=0)).sum(dim=0)
 
     def target(self, reward: Tensor, discount: Tensor, next_outputs: Tensor) -> Tensor:
         chances = next_outputs.softmax(dim=0)
