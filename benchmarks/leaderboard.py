@@ -2,21 +2,42 @@
 
 import argparse
 import sys
+from importlib.metadata import version
 
 from tabulate import tabulate
 
-import dqn_snake
+from dqn_snake import UserError
+from dqn_snake.board import Rules
+from dqn_snake.cli.game_options import count
+from dqn_snake.evaluation.agents import BUILT_IN, load
 from dqn_snake.evaluation.results import Evaluation
+from dqn_snake.evaluation.scoring import score
+from dqn_snake.game.policy import Agent
+
+BOARDS = ["6x6", "10x10", "16x16", "20x20"]
+PROTOCOL = """\
+**Protocol.** DQN-Snake {release}. Every agent plays games 0 to {last:,} of seed {seed}, each to its
+end, on {games}. The snake starts at length 3, and starves after 4 x width x height moves without
+food. A learned agent plays the best move of one forward pass. Brackets hold Wilson's 95% interval,
+and ± is Student's. Agents are ranked by wins, then by moves to win."""
 
 
-def row(result: Evaluation) -> dict[str, str]:
+def track(agent: Agent) -> str:
+    if not hasattr(agent, "moves_trained"):
+        return "hand-written" if agent.name in BUILT_IN else "own code"
+    return agent.track or "own inputs or rewards"
+
+
+def row(agent: Agent, result: Evaluation) -> dict[str, str]:
     low, high = result.win_rate_interval
     moves, interval = result.mean_moves_to_win, result.mean_moves_to_win_interval
     spread = f" ± {interval[1] - moves:,.0f}" if interval else ""
     return {
-        "Agent": f"`{result.agent}`",
+        "Agent": f"`{agent.name}`",
+        "Track": track(agent),
+        "Training moves": f"{agent.moves_trained:,}" if hasattr(agent, "moves_trained") else "-",
         "Wins [95%]": f"{result.win_rate:.1%} [{low:.1%}, {high:.1%}]",
-        "Moves to win ± 95%": "-" if moves is None else f"{moves:,.0f}{spread}",
+        "Moves to win": "-" if moves is None else f"{moves:,.0f}{spread}",
         "Mean score": f"{result.mean_score:.1f}",
     }
 
@@ -25,31 +46,55 @@ def rank(result: Evaluation) -> tuple[float, float, float]:
     return -result.win_rate, result.mean_moves_to_win or 0, -result.mean_score
 
 
+def section(agents: list[Agent], rules: Rules, games: int, seed: int) -> str:
+    results, unable = {}, []
+    for agent in agents:
+        try:
+            agent.check(rules)
+        except UserError:
+            unable.append(f"`{agent.name}`")
+        else:
+            results[agent] = score(agent, rules, games, seed, progress=True)
+    rows = [row(agent, results[agent]) for agent in sorted(results, key=lambda a: rank(results[a]))]
+    parts = [
+        f"### {rules.describe()}",
+        tabulate(rows, headers="keys", tablefmt="github", disable_numparse=True),
+        rules.unfillable,
+        unable and f"Cannot play it: {', '.join(unable)}.",
+    ]
+    return "\n\n".join(part for part in parts if part)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    built_in = ["champion", "cell-tree", "cycle", "greedy", "random"]
-    parser.add_argument("agents", nargs="*", default=built_in, metavar="AGENT")
-    parser.add_argument("--boards", nargs="+", default=["6x6", "10x10", "16x16", "20x20"])
-    parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--seed", type=int, default=2027)
+    add = parser.add_argument
+    add("agents", nargs="*", default=BUILT_IN, metavar="AGENT", help="default: the built-in ones")
+    add("--boards", nargs="+", metavar="WxH", help=f"default: {' '.join(BOARDS)}, or a level's own")
+    add("--level", metavar="NAME|FILE.txt")
+    add("--wrap", action="store_true")
+    add("--games", type=count, default=1000)
+    add("--seed", type=count, default=2027)
     arguments = parser.parse_args()
-    agents = [dqn_snake.load(name) for name in arguments.agents]
-    for board in arguments.boards:
-        for agent in agents:
-            agent.rules_on(board)  # refuse before the others have played
-    print(f"{arguments.games:,} games of seed {arguments.seed}, ranked by wins and then by moves.")
-    for board in arguments.boards:
-        results = [
-            dqn_snake.evaluate(agent, board, arguments.games, arguments.seed, progress=True)
-            for agent in agents
-        ]
-        rows = [row(result) for result in sorted(results, key=rank)]
-        table = tabulate(rows, headers="keys", tablefmt="github", disable_numparse=True)
-        print(f"\n### {board}\n\n{table}", flush=True)
+    agents = [load(name) for name in arguments.agents]
+    kinds = [
+        Rules.of(board, level=arguments.level, wrap=arguments.wrap)
+        for board in arguments.boards or ([None] if arguments.level else BOARDS)
+    ]
+    print(
+        PROTOCOL.format(
+            release=version("dqn-snake"),
+            last=arguments.games - 1,
+            seed=arguments.seed,
+            games="; ".join(rules.describe() for rules in kinds),
+        )
+    )
+    for rules in kinds:
+        print(f"\n{section(agents, rules, arguments.games, arguments.seed)}", flush=True)
 
 
 if __name__ == "__main__":
     try:
         main()
-    except dqn_snake.UserError as error:
-        sys.exit(f"error: {error}")
+    except UserError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -9,9 +9,9 @@ from dqn_snake import UserError
 from dqn_snake.settings import resolve
 from dqn_snake.studies.cluster import connect
 from dqn_snake.studies.folder import StudyFolder
-from dqn_snake.studies.orders import Order, PluginFile, fulfil
 from dqn_snake.studies.plan import make_plan
-from dqn_snake.studies.study import run_study
+from dqn_snake.studies.running import run_study
+from dqn_snake.studies.spec import RunSpec, execute, pack
 
 dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
@@ -56,21 +56,20 @@ def cluster(tmp_path):
 
 
 def results(folder):
-    return [(folder / name).read_bytes() for name in ("curves.csv", "summary.csv", "report.html")]
+    return [(folder / name).read_bytes() for name in ("curves.csv", "summary.csv")]
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_pools_results(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr("dqn_snake.studies.figures.draw", lambda *_: {})  # to save time
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(cluster, tmp_path, study_runs):
     address, (doomed, survivor) = cluster
     (tmp_path / "mine.py").write_text(PLUGIN)
-    plugin = PluginFile.read(tmp_path / "mine.py")
+    plugin = pack(tmp_path / "mine.py")
     (tmp_path / "mine.py").unlink()  # the workers have only what is sent to them
     plan = make_plan("classic", TINY | {"reward": "plugin"}, [("double", [False, True])])
 
-    variants = run_study(plan, StudyFolder(tmp_path / "far"), 3, plugin=plugin, scheduler=address)
+    study = run_study(plan, StudyFolder(tmp_path / "far"), 3, plugin, scheduler=address)
     assert (doomed.wait(60) != 0, survivor.poll()) == (True, None)
-    assert [(list(v.runs), v.failures) for v in variants] == [([0, 1, 2], {})] * 2
-    run_study(plan, StudyFolder(tmp_path / "near"), 3, plugin=plugin, workers=1)
+    assert [(list(v.runs), v.failures) for v in study.variants] == [([0, 1, 2], {})] * 2
+    run_study(plan, StudyFolder(tmp_path / "near"), 3, plugin, workers=1)
     assert results(tmp_path / "far") == results(tmp_path / "near")
 
 
@@ -83,4 +82,4 @@ def test_a_scheduler_that_does_not_answer_is_named():
 
 def test_a_worker_with_another_release_refuses_the_run():
     with pytest.raises(UserError, match=r"this command has 0\.0\.0"):
-        fulfil(Order(0, resolve("classic"), 0, None, "0.0.0"))
+        execute(RunSpec(0, resolve("classic"), 0, pack(None), "0.0.0"), print)

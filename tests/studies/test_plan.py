@@ -47,6 +47,21 @@ def test_variants_play_the_same_number_of_games_on_any_board():
     assert len({variant.settings.eval_games for variant in plan("board=8x8,32x32").variants}) == 1
 
 
+def test_plain_lists_of_three_digit_numbers_are_not_taken_for_thousands():
+    assert parse_variation("batch_size=64,128,256") == ("batch_size", [64, 128, 256])
+    assert names(plan("learning_starts=5e3,0")) == ["learning_starts=5000", "learning_starts=0"]
+
+
+def test_levels_go_by_their_names_and_no_two_variants_share_one(tmp_path):
+    files = [tmp_path / side / "maze.txt" for side in "ab"]
+    for file, row in zip(files, ("##....", "....##"), strict=True):
+        file.parent.mkdir()
+        file.write_text("\n".join([row, *["......"] * 5]))
+    study = make_plan(vary=[("level", ["none", "rooms", *map(str, files)])])
+    assert names(study) == ["level=none", "level=rooms", "level=maze", "level=maze (variant 3)"]
+    assert study.variants[2].rules.describe() == "6x6, level maze"
+
+
 @pytest.mark.parametrize(
     ("vary", "options", "message"),
     [
@@ -56,6 +71,10 @@ def test_variants_play_the_same_number_of_games_on_any_board():
         (["gamma=0.9,"], {}, "KEY=A,B"),
         (["gamma=0.9,0.90"], {}, "only one variant"),
         (["gamma=0.9", "gamma=0.8"], {}, "varied twice"),
+        (["learning_starts=5,000,20,000"], {}, "without commas"),
+        (["learning_starts=2,500,7,500"], {}, "without commas"),
+        (["batch_size=1,024"], {}, "without commas"),
+        (["level=none,rooms"], {"fixed": {"board": "8x8"}}, "cannot be played on 8x8"),
         (["seed=1,2"], {}, "--seeds"),
         (["gamma=0.9,0.8"], {"fixed": {"gamma": 0.5}}, "both set and varied"),
         ([], {"fixed": {"eval_games": 0}}, "evaluation game"),

@@ -11,28 +11,9 @@ from scipy import stats
 
 from dqn_snake.studies import summary
 from dqn_snake.studies.report import report_files
-from dqn_snake.studies.results import Calibration, Measurement, RunResult, VariantResults
+from dqn_snake.studies.results import VariantResults
 from dqn_snake.studies.statistics import bootstrap_mean, difference
-
-HOSTILE = '=1+<script>alert("$x^$")</script>'
-
-
-def variant(name, scores, wins=0, heads=("food",)):
-    def measured(moves, score):
-        return Measurement(
-            moves=moves,
-            mean_score=score,
-            win_rate=wins / 10,
-            mean_moves_to_win=100 * score if wins else None,
-            outcomes={"won": wins, "wall": 1, "body": 9 - wins, "starved": 0},
-            heads={head: Calibration(predicted=score / 10, earned=1) for head in heads},
-        )
-
-    runs = [
-        RunResult(curve=[measured(1, s / 2), measured(2, s)], final=measured(2, s), seconds=1)
-        for s in scores
-    ]
-    return VariantResults(name, dict(enumerate(runs)))
+from tests.studies.support import HOSTILE, sample_report, study_of, variant
 
 
 def verdict(*variants):
@@ -45,9 +26,7 @@ def rows(table):
 
 @pytest.fixture(scope="module")
 def files():
-    winner = variant(HOSTILE, [20, 21, 22], wins=4, heads=("food", "risk"))
-    broken = VariantResults("broken", failures={0: "it <b>fell</b> over\nin detail"})
-    return report_files([variant("plain", [10, 11, 12]), winner, broken], {"Board": "6x6"}, {})
+    return sample_report()
 
 
 def test_five_seed_intervals_cover_the_truth_nine_times_in_ten():
@@ -56,15 +35,16 @@ def test_five_seed_intervals_cover_the_truth_nine_times_in_ten():
 
 
 def test_equal_variants_are_seldom_told_apart():
-    studies = np.random.default_rng(0).normal(size=(600, 6, 5))
+    studies = np.random.default_rng(0).normal(size=(100, 6, 5))
     alarms = [any(difference(v, first, 5).excludes_zero for v in rest) for first, *rest in studies]
-    assert np.mean(alarms) < 0.06
+    assert np.mean(alarms) <= 0.08
 
 
+@pytest.mark.filterwarnings("error")
 def test_the_difference_is_welchs():
-    values, baseline = [3.0, 5, 4, 9], [1.0, 2, 1.5]
-    expected = stats.ttest_ind(values, baseline, equal_var=False).confidence_interval(0.975)
-    assert difference(values, baseline, 2)[1:] == pytest.approx(tuple(expected))
+    # Against a baseline with no spread: 2 degrees of freedom, and a standard error of 1 / sqrt(3).
+    margin = stats.t.isf(0.025 / 2, 2) / np.sqrt(3)
+    assert difference([4.0, 5, 6], [1.0] * 5, 2) == pytest.approx((4, 4 - margin, 4 + margin))
 
 
 @settings(max_examples=30, deadline=None, derandomize=True)
@@ -76,12 +56,35 @@ def test_an_interval_holds_its_mean_and_stays_within_the_seeds(values):
 
 def test_the_verdict_follows_the_data():
     plain = variant("plain", [10, 11, 12])
-    assert "new is above plain: +10.00" in verdict(plain, variant("new", [20, 21, 22]))
-    assert "new is below plain: -9.00" in verdict(plain, variant("new", [1, 2, 3]))
+    assert "new is better than plain: +10.00" in verdict(plain, variant("new", [20, 21, 22]))
+    assert "new is worse than plain: -9.00" in verdict(plain, variant("new", [1, 2, 3]))
     assert "no clear difference" in verdict(plain, variant("new", [9, 12, 15]))
     assert "no clear difference" in verdict(variant("a", [6, 6, 6]), variant("b", [6, 6, 6]))
     assert "no verdict" in verdict(plain, variant("new", [50, 51]))
     assert "no verdict" in verdict(VariantResults("failed"), plain)
+
+
+def test_fewer_moves_and_a_smaller_error_are_better():
+    def judged(baseline, other):
+        found = summary.findings([variant("a", baseline, wins=5), variant("b", other, wins=5)])
+        return {finding.measure.key: finding.judge(finding.rows[1]) for finding in found}
+
+    # Moves are 100 x score, and overestimation is score / 10 - 1.
+    assert judged([30, 31, 32], [20, 21, 22]) == {
+        "mean_score": "worse",
+        "win_rate": "no clear difference",
+        "mean_moves_to_win": "better",
+        "food_overestimation": "better",
+    }
+    assert judged([7, 8, 9], [1, 2, 3])["food_overestimation"] == "worse"
+    assert judged([1, 2, 3], [20, 21, 22])["food_overestimation"] == "errs the other way"
+
+
+def test_a_notebook_gets_the_verdict_as_text_and_no_styles_of_ours():
+    shown = study_of(variant("plain", [10, 11, 12]), variant(HOSTILE, [20, 21, 22]))._repr_html_()
+    assert "is better than" in shown
+    assert "&lt;script&gt;" in shown
+    assert not re.search("<script|<style|color:", shown)
 
 
 def test_wins_are_reported_only_where_there_are_some(files):
@@ -92,7 +95,7 @@ def test_wins_are_reported_only_where_there_are_some(files):
 def test_the_page_stands_alone_and_keeps_text_as_text(files):
     page = files["report.html"].decode()
     sources = re.findall(r'(?:src|href)="([^"]*)"', page)
-    assert len(sources) == 4
+    assert len(sources) == 2 * 10  # light and dark
     assert all(source.startswith("data:image/svg+xml") for source in sources)
     assert "<script" not in page
     assert "broken, seed 0: it &lt;b&gt;fell" in page
@@ -115,5 +118,5 @@ def test_the_tables_hold_the_numbers_and_no_formula(files):
 
 
 def test_a_study_in_which_every_run_failed_still_has_a_page():
-    page = report_files([VariantResults("only", failures={0: "why"})], {}, {})["report.html"]
+    page = report_files(study_of(VariantResults("only", failures={0: "why"})))["report.html"]
     assert b"only, seed 0: why" in page

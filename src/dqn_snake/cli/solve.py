@@ -1,12 +1,14 @@
 """`dqn-snake solve`: the exact values of a tiny board, and how three methods approach them."""
 
 import argparse
-import sys
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
+from dqn_snake.cli import game_options
 from dqn_snake.errors import UserError, check_range
+from dqn_snake.progress import Progress
+from dqn_snake.streams import tell
 
 _MAX_SEEDS = 100
 
@@ -16,8 +18,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--board", default="3x3", metavar="WxH", help="at most 16 cells (default %(default)s)")
     add("--out", metavar="DIR", help="for the figure and tables (default: a new one under runs)")
     add("--gamma", type=float, default=0.95, help="the discount (default %(default)s)")
-    add("--steps", type=int, default=160_000, metavar="N", help="moves a run (default %(default)s)")
-    add("--seeds", type=int, default=3, metavar="N", help="runs a method (default %(default)s)")
+    add(
+        "--steps",
+        type=game_options.count,
+        default=160_000,
+        metavar="N",
+        help="moves a run (default %(default)s)",
+    )
+    add(
+        "--seeds",
+        type=game_options.count,
+        default=3,
+        metavar="N",
+        help="runs a method (default %(default)s)",
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -34,7 +48,7 @@ def run(arguments: argparse.Namespace) -> None:
         for seed in range(arguments.seeds)
     ]
     folder = _folder(arguments.out, f"solve-{board}", FILES)
-    print(f"Listing the states of {board}...", file=sys.stderr)
+    tell(f"Listing the states of {board}...")
     solution = Solution(tiny_snake(board), arguments.gamma)
     best = solution.distance(solution.q).start_value
     print(f"{board} has {len(solution.snake.numbers):,} states.", end=" ")
@@ -43,10 +57,11 @@ def run(arguments: argparse.Namespace) -> None:
     )
 
     methods: dict[str, list[dict[int, Distance]]] = {method: [] for method in METHODS}
-    for method, runs in methods.items():
-        for one in settings:
-            print(f"{method}, seed {one.seed}...", file=sys.stderr)
-            runs.append(approach(solution, method, one))
+    with Progress("Learning", len(METHODS) * len(settings)) as bar:
+        for done, (method, one) in enumerate(product(METHODS, settings)):
+            bar.describe(f"{method}, seed {one.seed}")
+            bar.reach(done)
+            methods[method].append(approach(solution, method, one))
     for name, content in report_files(solution, methods).items():
         with (folder / name).open("xb") as file:
             file.write(content)

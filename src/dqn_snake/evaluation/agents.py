@@ -6,7 +6,7 @@ from pathlib import Path
 from dqn_snake.errors import UserError, suggestion
 from dqn_snake.game.policy import Agent
 from dqn_snake.game.random_agent import RandomAgent
-from dqn_snake.plugins.loading import load_plugin
+from dqn_snake.plugins.loading import PluginSource, load_plugin
 from dqn_snake.plugins.user_policy import load_policy
 from dqn_snake.solvers import SOLVERS
 from dqn_snake.training.folder import RunFolder
@@ -17,11 +17,11 @@ CHAMPION = MODELS["champion"]
 BUILT_IN = (*MODELS, *SOLVERS, "random")
 
 
-def load(agent: str | Path, plugin: str | Path | None = None) -> Agent:
+def load(agent: str | Path, plugin: PluginSource = None) -> Agent:
     """A built-in agent by name, a run folder, a model file, or `file.py:name`.
 
-    `plugin` is the file that defines the observation of a model trained with one. A built-in name
-    wins over a folder of that name, which can be given as `./name`.
+    `plugin` is the file, or the functions, that a model's own observation or network needs. A
+    built-in name wins over a folder of that name, which can be given as `./name`.
     """
     name = str(agent)
     if isinstance(agent, str):

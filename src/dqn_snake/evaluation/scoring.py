@@ -17,6 +17,7 @@ from dqn_snake.files import replacing
 from dqn_snake.game import simulator
 from dqn_snake.game.policy import Agent, Policy
 from dqn_snake.game.simulator import Actions, Games
+from dqn_snake.plugins.loading import PluginSource
 from dqn_snake.plugins.user_policy import as_agent
 from dqn_snake.progress import Progress
 from dqn_snake.settings.definition import MAX_EVALUATION_GAMES
@@ -43,7 +44,7 @@ def evaluate(
     record: str | Path | BinaryIO | None = None,
     lost_only: bool = False,
     force: bool = False,
-    plugin: str | Path | None = None,
+    plugin: PluginSource = None,
     threads: int | None = None,
     progress: bool = False,
 ) -> Evaluation:

@@ -1,12 +1,12 @@
 """Jobs on a Dask cluster. All that a job needs and gives travels over the connection."""
 
-import sys
 import threading
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 from dqn_snake.errors import UserError, import_extra
-from dqn_snake.studies.jobs import Failure, Job, Value, attempt
+from dqn_snake.streams import tell
+from dqn_snake.studies.jobs import Failure, Job, Report, Value, Work, attempt
 
 # PyTorch's seed and thread count belong to the process, so runs on a worker's threads would
 # disturb each other's results.
@@ -25,12 +25,12 @@ def connect(address: str) -> Any:
 
 
 def run_on_cluster(
-    work: Callable[[Job], Value], jobs: Sequence[Job], client: Any
+    work: Work[Job, Value], jobs: Sequence[Job], client: Any, report: Report
 ) -> Generator[tuple[Job, Value | Failure], None, None]:
     """Yield each job as it ends. The scheduler gives a lost worker's job to another."""
     distributed = import_extra("distributed", "dask")
     if jobs and not client.nthreads():
-        print("The cluster has no worker yet; the runs start when one joins.", file=sys.stderr)
+        tell("The cluster has no worker yet; the runs start when one joins.")
     pending = {client.submit(_attempt_alone, work, job, pure=False): job for job in jobs}
     for future in distributed.as_completed(list(pending), loop=client.loop):
         try:
@@ -39,8 +39,9 @@ def run_on_cluster(
             outcome = Failure(f"the cluster could not run it: {type(error).__name__}: {error}")
         future.release()  # or losing the worker that holds the result would run the job again
         yield pending.pop(future), outcome
+        report(len(jobs) - len(pending))
 
 
-def _attempt_alone(work: Callable[[Job], Value], job: Job) -> Value | Failure:
+def _attempt_alone(work: Work[Job, Value], job: Job) -> Value | Failure:
     with _ONE_JOB_A_PROCESS:
         return attempt(work, job)

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
+from dqn_snake.figure_style import COLOURS, figure_style
 from dqn_snake.studies.exact import Distance, Solution
-from dqn_snake.studies.figures import COLOURS, STYLE, draw_band, render
+from dqn_snake.studies.figures import render
+from dqn_snake.studies.panels import draw_band
 from dqn_snake.studies.statistics import Estimate, bootstrap_mean
 from dqn_snake.studies.tables import as_csv
 
@@ -21,7 +22,7 @@ def over_seeds(runs: Runs, field: str, moves: int) -> Estimate:
 
 
 def report_files(solution: Solution, methods: Mapping[str, Runs]) -> dict[str, bytes]:
-    with rc_context(STYLE):  # type: ignore[arg-type]
+    with figure_style():
         picture = render(_figure(solution, methods))
     approach = as_csv(
         {"method": method, "seed": seed, "moves": moves, **distance._asdict()}

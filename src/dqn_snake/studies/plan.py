@@ -3,13 +3,15 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from dqn_snake.board import MAX_SEED
+from dqn_snake.board import MAX_SEED, Rules
 from dqn_snake.errors import UserError, check_range
+from dqn_snake.game.level import read_level
 from dqn_snake.settings import Settings, parse_assignment, resolve
 
 MAX_VARIANTS = 64
@@ -33,6 +35,20 @@ class Variant(BaseModel):
 
     name: str
     settings: Settings  # with the study's first seed
+    level_name: str = ""  # the settings hold a level file's rows, but not its name
+
+    @property
+    def rules(self) -> Rules:
+        rules = self.settings.rules
+        if rules.level and self.level_name:
+            return replace(rules, level=replace(rules.level, name=self.level_name))
+        return rules
+
+    def show(self, key: str) -> str:
+        """A setting's value as it is typed."""
+        if key == "level":
+            return str(self.rules.level or "none")
+        return show(getattr(self.settings, key))
 
 
 class Plan(BaseModel):
@@ -66,6 +82,12 @@ def parse_variation(text: str) -> tuple[str, list[Any]]:
     pieces = re.split(r",(?![^\[]*\])", listed)
     if not (key and all(piece.strip() for piece in pieces)):
         raise UserError(f"--vary is given as KEY=A,B, such as gamma=0.9,0.99, not {text!r}")
+    thousands = [piece for piece in pieces[1:] if re.fullmatch(r"\d{3}", piece)]
+    if any(piece[0] == "0" or thousands.count(piece) > 1 for piece in thousands):
+        raise UserError(
+            f"in --vary {text}, each comma starts a new value, so write numbers without commas, "
+            "such as 5000,20000 or 5e3,2e4"
+        )
     return key, [parse_assignment(f"{key}={piece}")[1] for piece in pieces]
 
 
@@ -77,15 +99,21 @@ def make_plan(
     one_at_a_time: bool = False,
     extra: Sequence[Changes] = (),
     evaluation_seed: int = 0,
+    defaults: Changes | None = None,
 ) -> Plan:
     """Every combination of `vary`, or each value alone; then each of `extra`, on the baseline.
 
-    With nothing to vary, the variants are plain, Double, Dueling and both.
+    With nothing to vary, the variants are plain, Double, Dueling and both. `defaults` lie over
+    the preset like `fixed`, but may be varied.
     """
     fixed = fixed or {}
     check_range("the evaluation seed", evaluation_seed, 0, MAX_SEED)
     if one_at_a_time and not (vary or extra):
         raise UserError("--one-at-a-time needs something to vary, such as --vary double=true")
+    if isinstance(extra, Mapping) or not all(isinstance(change, Mapping) for change in extra):
+        raise UserError(f"variants is a list of changes, such as [{{'n_step': 3}}], not {extra!r}")
+    if empty := [key for key, values in vary if not values]:
+        raise UserError(f"{empty[0]} is varied over no values")
     if not (vary or extra):
         changes = list(_TEXTBOOK.values())
     elif one_at_a_time:
@@ -99,18 +127,29 @@ def make_plan(
     for key, reason in _SAME_FOR_ALL.items():
         if any(key in change for change in changes):
             raise UserError(f"{key} cannot vary: {reason}")
+    for key in (key for change in changes for key in change if callable(change[key])):
+        raise UserError(
+            f"a function cannot be varied. Give it as {key}=, and vary {key} between 'plugin' and "
+            "a built-in choice; or run one study for each function"
+        )
 
     # Whole runs share the cores better than one run's threads do.
-    common = {"threads": 1, **fixed}
-    common["eval_games"] = resolve(preset, common, changes[0]).eval_games
+    common = {"threads": 1, **(defaults or {}), **fixed}
+    common["eval_games"] = resolve(preset, common | changes[0]).eval_games
     if not common["eval_games"]:
         raise UserError("a study needs at least one evaluation game")
     variants: list[Variant] = []
     for change in changes:
-        settings = resolve(preset, common, change)
-        name = _name(settings, change) if change else "baseline"
-        if all(settings != variant.settings for variant in variants):
-            variants.append(Variant(name=name, settings=settings))
+        chosen = common | change  # as one layer, or a level's size would override --board
+        settings = resolve(preset, chosen)
+        if any(settings == variant.settings for variant in variants):
+            continue
+        level = read_level(chosen.get("level"))
+        variant = Variant(name="", settings=settings, level_name=level.name if level else "")
+        name = _name(variant, change) or "baseline"
+        if any(name == other.name for other in variants):  # as with two files called maze.txt
+            name += f" (variant {len(variants)})"
+        variants.append(variant.model_copy(update={"name": name}))
     if len(variants) < 2:
         raise UserError("there is only one variant, so nothing to compare: give --vary two values")
     return Plan(
@@ -144,7 +183,7 @@ def _check_size(variants: int) -> None:
         )
 
 
-def _name(settings: Settings, change: Changes) -> str:
-    values = {key: getattr(settings, key) for key in change}
+def _name(variant: Variant, change: Changes) -> str:
+    values = {key: getattr(variant.settings, key) for key in change}
     known = [name for name, switches in _TEXTBOOK.items() if switches == values]
-    return known[0] if known else " ".join(f"{key}={show(v)}" for key, v in values.items())
+    return known[0] if known else " ".join(f"{key}={variant.show(key)}" for key in change)

@@ -1,100 +1,108 @@
-"""Jobs on this machine, in a pool of processes.
+"""Jobs on this machine, in loky's processes, which need no `__main__` guard and work in notebooks.
 
-The standard pools will not do: one worker that dies fails every job of a ProcessPoolExecutor and
-hangs a multiprocessing.Pool. Here it fails its own job only.
+One worker that dies fails every job of its executor, so each worker has an executor of its own.
 """
 
-import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
+from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
-import psutil
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
-from dqn_snake.studies.jobs import Failure, Job, Value, attempt
+from dqn_snake.streams import safe_streams
+from dqn_snake.studies.jobs import Failure, Job, Report, Value, Work, attempt
 
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+_DIED = Failure("its process died. If memory ran out, use fewer --workers")
 
-
-def usable_cores() -> int:
-    process = psutil.Process()
-    # A batch job may be given only some of the cores. macOS has no such limit.
-    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+_parent: Connection  # set in a worker's process
 
 
 def run_in_pool(
-    work: Callable[[Job], Value], jobs: Sequence[Job], workers: int
+    work: Work[Job, Value], jobs: Sequence[Job], workers: int, report: Report
 ) -> Generator[tuple[Job, Value | Failure], None, None]:
-    """Yield each job as it ends. Closing the generator stops the workers at once."""
-    waiting = deque(jobs)
-    pool = [_Worker() for _ in range(min(workers, len(jobs)))]
-    busy: dict[Any, tuple[_Worker, Job]] = {}
+    """Yield each job as it ends. Closing the generator stops the workers at once.
+
+    `report` is told how many jobs are done, with the shares of those in progress.
+    """
+    waiting, ended = deque(jobs), 0
+    idle: list[_Worker] = []
+    busy: dict[Future, tuple[_Worker, Job]] = {}
     try:
-        idle = list(pool)
         while waiting or busy:
-            while waiting and idle:
-                worker, job = idle.pop(), waiting.popleft()
-                busy[worker.give(work, job)] = worker, job
-            for pipe in wait(list(busy)):
-                worker, job = busy.pop(pipe)
-                idle.append(worker)
-                yield job, worker.collect()
+            while waiting and len(busy) < workers:
+                worker, job = idle.pop() if idle else _Worker(), waiting.popleft()
+                busy[worker.submit(work, job)] = worker, job
+            for future in wait(busy, timeout=0.5, return_when=FIRST_COMPLETED).done:
+                worker, job = busy.pop(future)
+                ended += 1
+                if isinstance(future.exception(), BrokenProcessPool):
+                    worker.stop()
+                    yield job, _DIED
+                else:
+                    idle.append(worker)
+                    yield job, future.result()
+            report(ended + sum(worker.share_done() for worker, _ in busy.values()))
     finally:
-        for worker in pool:
+        for worker in (*idle, *(worker for worker, _ in busy.values())):
             worker.stop()
 
 
 class _Worker:
     def __init__(self) -> None:
-        self._start()
+        self._pipe, far_end = Pipe()
+        self._share = 0.0
+        self._executor = ProcessPoolExecutor(
+            1, initializer=_prepare, initargs=(far_end,), env=_ONE_THREAD
+        )
 
-    def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")  # OpenMP does not survive a fork
-        self._pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(far_end,), daemon=True)
-        self._process.start()
-        far_end.close()
-
-    def give(self, work: Callable[[Job], Value], job: Job) -> Connection:
-        """Start a job, and return the pipe that becomes readable when it ends."""
-        if not self._process.is_alive():
-            self.stop()
-            self._start()
-        with suppress(ConnectionError):  # `collect` reports the death
-            self._pipe.send((work, job))
-        return self._pipe
-
-    def collect(self) -> Any:
+    def submit(self, work: Work[Job, Value], job: Job) -> Future:
+        self.share_done()  # drops what the last job sent
+        self._share = 0.0
         try:
-            return self._pipe.recv()
-        except (EOFError, OSError):
-            self._process.join()
-            return Failure(
-                f"its process died with exit code {self._process.exitcode}. "
-                "If memory ran out, use fewer --workers"
-            )
+            return self._executor.submit(_attempt_and_report, work, job)
+        except BrokenProcessPool as error:  # it died between two jobs
+            failed: Future = Future()
+            failed.set_exception(error)
+            return failed
+
+    def share_done(self) -> float:
+        with suppress(EOFError, OSError):  # its future tells of a death
+            while self._pipe.poll():
+                self._share = self._pipe.recv()
+        return self._share
 
     def stop(self) -> None:
-        self._process.kill()
-        self._process.join()
+        self._executor.shutdown(kill_workers=True)
         self._pipe.close()
 
 
-def _serve(pipe: Connection) -> None:
+def _prepare(parent: Connection) -> None:
+    global _parent
+    _parent = parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))  # read when the first job imports
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with suppress(EOFError, ConnectionError):
-        while True:
-            pipe.send(attempt(*pipe.recv()))
 
 
 def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    with suppress(EOFError, OSError):
+        _parent.recv()  # nothing is sent, so this ends when the parent does
+    os._exit(1)
+
+
+def _attempt_and_report(work: Work[Job, Any], job: Job) -> Any:
+    sent = 0.0
+
+    def report(share: float) -> None:
+        nonlocal sent
+        if share >= sent + 0.01:
+            _parent.send(sent := share)
+
+    with safe_streams():  # a plugin may print
+        return attempt(work, job, report)

@@ -29,10 +29,11 @@ class RunResult(BaseModel):
     curve: list[Measurement]
     final: Measurement
     seconds: float
+    release: str = "0.3 or earlier"  # of DQN-Snake, which trained it
 
 
 @dataclass(frozen=True)
-class Trained:
+class FinishedRun:
     result: RunResult
     model: bytes  # a model file
 

@@ -1,5 +1,6 @@
 """Intervals over seeds. A run is one sample, however many games it was judged on."""
 
+import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -53,13 +54,13 @@ def difference(values: Sequence[float], baseline: Sequence[float], comparisons: 
     study of many equal variants would be likely to crown one.
     """
     gap = float(np.mean(values) - np.mean(baseline))
-    counts = np.array([len(values), len(baseline)])
-    if counts.min() < MIN_SEEDS:
+    if min(len(values), len(baseline)) < MIN_SEEDS:
         return Estimate(gap)
-    variances = np.array([np.var(values, ddof=1), np.var(baseline, ddof=1)]) / counts
-    if not variances.any():
+    if np.ptp(values) == np.ptp(baseline) == 0:
         return Estimate(gap, gap, gap)
-    freedom = variances.sum() ** 2 / (variances**2 / (counts - 1)).sum()
-    tail = (1 - CONFIDENCE) / 2 / comparisons
-    margin = float(stats.t.isf(tail, freedom) * np.sqrt(variances.sum()))
-    return Estimate(gap, gap - margin, gap + margin)
+    with warnings.catch_warnings():
+        # One side is often the same on every seed, as when it wins every game.
+        warnings.filterwarnings("ignore", "Precision loss", RuntimeWarning)
+        welch = stats.ttest_ind(values, baseline, equal_var=False)
+    low, high = welch.confidence_interval(1 - (1 - CONFIDENCE) / comparisons)
+    return Estimate(gap, float(low), float(high))

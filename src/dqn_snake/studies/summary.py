@@ -4,9 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
+from typing import Literal
 
 from dqn_snake.studies.results import Measurement, VariantResults
 from dqn_snake.studies.statistics import MIN_SEEDS, Estimate, bootstrap_mean, difference
+
+BETTER, WORSE, OPPOSITE, UNCLEAR = "better", "worse", "errs the other way", "no clear difference"
+_RELATIONS = {BETTER: "is better than", WORSE: "is worse than", OPPOSITE: f"{OPPOSITE} from"}
 
 
 @dataclass(frozen=True)
@@ -15,20 +19,29 @@ class Measure:
     title: str
     read: Callable[[Measurement], float | None]  # None where it does not apply
     style: str  # a format specification
+    best: Literal["highest", "lowest", "nearest zero"] = "highest"
+
+    def mean(self, estimate: Estimate, sign: str = "") -> str:
+        return format(estimate.mean, sign + self.style)
+
+    def interval(self, estimate: Estimate, sign: str = "") -> str:
+        low, high = (format(end, sign + self.style) for end in (estimate.low, estimate.high))
+        return f"({low} to {high})" if estimate.has_interval else ""
 
     def show(self, estimate: Estimate, sign: str = "") -> str:
-        mean, low, high = (format(number, sign + self.style) for number in estimate)
-        return f"{mean} ({low} to {high})" if estimate.has_interval else mean
+        return f"{self.mean(estimate, sign)} {self.interval(estimate, sign)}".rstrip()
 
 
 FOOD = Measure("mean_score", "Food eaten", attrgetter("mean_score"), ".2f")
 WIN_RATE = Measure("win_rate", "Win rate", attrgetter("win_rate"), ".1%")
-MOVES_TO_WIN = Measure("mean_moves_to_win", "Moves to win", attrgetter("mean_moves_to_win"), ",.0f")
+MOVES_TO_WIN = Measure(
+    "mean_moves_to_win", "Moves to win", attrgetter("mean_moves_to_win"), ",.0f", "lowest"
+)
 
 
 def overestimation(head: str) -> Measure:
     title = f"Overestimation, {head} head"
-    return Measure(f"{head}_overestimation", title, partial(_excess, head), ".4f")
+    return Measure(f"{head}_overestimation", title, partial(_excess, head), ".4f", "nearest zero")
 
 
 def _excess(head: str, measurement: Measurement) -> float | None:
@@ -50,26 +63,48 @@ class Finding:
     baseline: str
     rows: list[Row]  # of the variants that the measure applies to
 
+    def judge(self, row: Row) -> str | None:
+        """How a variant stands against the baseline. None if there are too few seeds to say."""
+        if not (row.gain and row.gain.has_interval):
+            return None
+        if not row.gain.excludes_zero:
+            return UNCLEAR
+        if self.measure.best == "nearest zero":
+            mine, base = row.estimate.mean, self.rows[0].estimate.mean
+            if mine * base < 0:  # that they differ does not show which lies nearer
+                return OPPOSITE
+            return BETTER if abs(mine) < abs(base) else WORSE
+        return BETTER if (row.gain.mean > 0) == (self.measure.best == "highest") else WORSE
+
+    @property
+    def clear(self) -> list[Row]:
+        return [row for row in self.rows if self.judge(row) in _RELATIONS]
+
+    @property
+    def unclear(self) -> list[Row]:
+        return [row for row in self.rows if self.judge(row) == UNCLEAR]
+
+    def relation(self, row: Row) -> str:
+        """The words between a clearly different variant's name and the baseline's."""
+        return _RELATIONS[str(self.judge(row))]
+
     @property
     def verdict(self) -> str:
         title, baseline = self.measure.title, self.baseline
-        gains = {row.variant: row.gain for row in self.rows if row.gain and row.gain.has_interval}
-        if not gains:
+        sentences = [
+            f"{row.variant} {self.relation(row)} {baseline}: {self.measure.show(row.gain, '+')}"
+            for row in self.clear
+            if row.gain
+        ]
+        if unclear := [row.variant for row in self.unclear]:
+            start = "No" if sentences else "no"
+            sentences.append(f"{start} clear difference from {baseline} for {_either(unclear)}")
+        if not sentences:
             return (
                 f"{title}: no verdict, which needs {MIN_SEEDS} seeds with a value, "
                 f"both for {baseline} and for another variant."
             )
-        clear = [
-            f"{variant} is {'above' if gain.mean > 0 else 'below'} {baseline}: "
-            + self.measure.show(gain, "+")
-            for variant, gain in gains.items()
-            if gain.excludes_zero
-        ]
-        if unclear := [variant for variant, gain in gains.items() if not gain.excludes_zero]:
-            clear.append(
-                f"{'No' if clear else 'no'} clear difference from {baseline} for {_either(unclear)}"
-            )
-        return f"{title}: {'. '.join(clear)}."
+        return f"{title}: {'. '.join(sentences)}."
 
 
 def _either(names: list[str]) -> str:

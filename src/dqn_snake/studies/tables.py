@@ -1,27 +1,29 @@
-"""The report's numbers as CSV."""
+"""The report's numbers as flat rows, and as CSV."""
 
 import csv
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from io import StringIO
+from typing import Any
 
-from dqn_snake.studies.results import Measurement, VariantResults
+from dqn_snake.studies.results import Measurement, RunResult, VariantResults
 from dqn_snake.studies.summary import Finding
 
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 
+Rows = list[dict[str, Any]]
 
-def tables(variants: Sequence[VariantResults], findings: Sequence[Finding]) -> dict[str, bytes]:
-    runs = [
-        ({"variant": variant.name, "seed": seed}, run)
-        for variant in variants
-        for seed, run in variant.runs.items()
-    ]
-    return {
-        "summary": as_csv(row for finding in findings for row in _summary(finding)),
-        "runs": as_csv(key | _columns(run.final) | {"seconds": run.seconds} for key, run in runs),
-        "curves": as_csv(key | _columns(point) for key, run in runs for point in run.curve),
-    }
+
+def run_rows(variants: Sequence[VariantResults]) -> Rows:
+    return [key | _columns(run.final) | {"seconds": run.seconds} for key, run in _runs(variants)]
+
+
+def curve_rows(variants: Sequence[VariantResults]) -> Rows:
+    return [key | _columns(point) for key, run in _runs(variants) for point in run.curve]
+
+
+def summary_rows(findings: Sequence[Finding]) -> Rows:
+    return [row for finding in findings for row in _summary(finding)]
 
 
 def as_csv(rows: Iterable[Mapping[str, object]]) -> bytes:
@@ -37,6 +39,12 @@ def _cell(value: object) -> object:
     if isinstance(value, str) and value.startswith(_FORMULA_MARKS):
         return f"'{value}"  # or a spreadsheet would run it
     return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def _runs(variants: Sequence[VariantResults]) -> Iterable[tuple[dict[str, Any], RunResult]]:
+    for variant in variants:
+        for seed, run in variant.runs.items():
+            yield {"variant": variant.name, "seed": seed}, run
 
 
 def _columns(measurement: Measurement) -> dict[str, object]:
@@ -55,4 +63,5 @@ def _summary(finding: Finding) -> Iterable[dict[str, object]]:
             "seeds": len(row.values),
             **row.estimate._asdict(),
             **dict(zip(("difference", "difference_low", "difference_high"), gain, strict=True)),
+            "verdict": finding.judge(row),
         }
