@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import psutil
@@ -73,7 +74,7 @@ def transitions(
     return result
 
 
-def _listed(records: object) -> list[GameRecord]:
+def _listed(records: Any) -> list[GameRecord]:
     if isinstance(records, str | os.PathLike):
         records = read_records(os.fspath(records))
     elif isinstance(records, GameRecord) or not isinstance(records, Iterable):

@@ -57,7 +57,7 @@ class SnakeVectorEnv(VectorEnv):
         slots, seeds = np.flatnonzero(mask), self._seeds(seed)
         positions = self._starts(given.get("position"), slots)
         super().reset(seed=seeds[0])
-        for slot in slots:
+        for slot in slots.tolist():
             if seeds[slot] is not None:
                 self._batch.seed(slot, seeding.np_random(seeds[slot])[0])
             elif not self._started:
