@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
-from dqn_snake import load
+from dqn_snake import load, progress
 from dqn_snake.board import Rules
 from dqn_snake.cli import main
-from dqn_snake.game.drawing import FOOD, HEAD
+from dqn_snake.game.drawing import FOOD, HEAD, WALL
 from dqn_snake.viewer.film import Film, chosen_moves
 from dqn_snake.viewer.matches import AgentMatch
 from tests.viewer.support import Circler, recorded
@@ -37,7 +37,7 @@ def test_a_whole_16x16_win_is_under_3_mb(tmp_path, capsys):
 
 def test_each_decoded_frame_shows_its_move(tmp_path):
     assert gif("greedy", tmp_path / "game.gif", "--board", "7x3", "--seed", "3") == 0
-    match = AgentMatch(load("greedy"), Rules.of("7x3"), seed=3)
+    match = AgentMatch.dealt(load("greedy"), Rules.of("7x3"), seed=3)
     with Image.open(tmp_path / "game.gif") as animation:
         for frame in ImageSequence.Iterator(animation):
             colours, position = cells(frame, 7, 3, 48), match.position
@@ -63,8 +63,27 @@ def test_a_record_gives_the_same_animation_as_its_agent(tmp_path):
     assert (tmp_path / "a.gif").read_bytes() == (tmp_path / "b.gif").read_bytes()
 
 
+def test_walls_and_wrap_are_drawn_as_in_the_record(tmp_path):
+    (record,) = recorded(tmp_path / "games.jsonl", "greedy", "8x8", 1, level="random", wrap=True)
+    quick = ["--seconds", "2"]
+    gif(tmp_path / "games.jsonl", tmp_path / "a.gif", *quick)
+    gif("greedy", tmp_path / "b.gif", "--board", "8x8", "--level", "random", "--wrap", *quick)
+    assert (tmp_path / "a.gif").read_bytes() == (tmp_path / "b.gif").read_bytes()
+    with Image.open(tmp_path / "a.gif") as animation:
+        for frame in ImageSequence.Iterator(animation):
+            walls = np.argwhere(np.abs(cells(frame, 8, 8, 48) - WALL).max(axis=-1) < 12)
+            assert {(x, y) for y, x in walls.tolist()} == set(record.walls)
+
+
+def test_playing_and_drawing_both_show_progress(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(progress._Lines, "seconds_between", 0)
+    assert gif("cell-tree", tmp_path / "a.gif", "--board", "6x6", "--seconds", "1") == 0
+    told = capsys.readouterr().err
+    assert "Playing cell-tree" in told and "move 64" in told and "Drawing" in told
+
+
 def test_a_circling_snake_starves():
-    assert Film(AgentMatch(Circler(), Rules.of("8x8"), seed=0)).ending.outcome == "starved"
+    assert Film(AgentMatch.dealt(Circler(), Rules.of("8x8"), seed=0)).ending.outcome == "starved"
 
 
 @given(st.lists(st.integers(2, 255), min_size=1, max_size=300), st.integers(1, 100))

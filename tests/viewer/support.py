@@ -20,10 +20,11 @@ from dqn_snake.files import write_whole
 from dqn_snake.game.policy import Agent
 from dqn_snake.game.records import read_records
 from dqn_snake.game.rules import TURNS
-from dqn_snake.observations import OBSERVATIONS
+from dqn_snake.observations import OBSERVATIONS, Observation
 from dqn_snake.training.folder import COLUMNS, metrics_csv
 from dqn_snake.viewer.server import build_server, listen
 from dqn_snake.viewer.session import Show
+from dqn_snake.viewer.subjects import Deal
 
 
 class Circler(Agent):
@@ -36,10 +37,10 @@ class Circler(Agent):
 
 
 @contextmanager
-def serving(subject, **options):
+def serving(subject, view="watch", **deal):
     """Yields `127.0.0.1:PORT`."""
     with listen(0) as listener:
-        server = build_server(Show(subject, **options), listener)
+        server = build_server(Show(subject, view, Deal(**deal)), listener)
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         host = "{}:{}".format(*listener.getsockname())
         thread.start()
@@ -73,11 +74,24 @@ def wait_until(condition, seconds=60):
 
 def untrained(observation="regions", board="6x6", moves=0, **architecture):
     """A network with random weights, which differ with `moves`."""
-    seen, rules = OBSERVATIONS[observation], Rules.of(board)
+    seen = OBSERVATIONS[observation] if isinstance(observation, str) else observation
+    rules = Rules.of(board)
     shape = Architecture(prod(seen.shape(rules.board)), choice_count(seen), (8,), **architecture)
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(moves)
         return DQNAgent(QNetwork(shape), seen, rules, moves)
+
+
+def coarse_map_agent(board):
+    """Its inputs name the 3x3 blocks round its head. Those to its right are full, the rest free."""
+    offsets = [(right, ahead) for right in range(-6, 7, 3) for ahead in range(-6, 7, 3)]
+    names = tuple(f"map_free[{right},{ahead}]" for right, ahead in offsets)
+    row = np.array([right <= 0 for right, _ in offsets], np.float32)
+
+    def observe(games):
+        return np.tile(row, (len(games), 1))
+
+    return untrained(Observation("map", 1, observe, lambda _: row.shape, names, turned=True), board)
 
 
 def save_progress(folder, *moves):
@@ -93,6 +107,6 @@ def save_progress(folder, *moves):
     write_whole(folder.model, model)
 
 
-def recorded(path, agent, board, games):
-    evaluate(agent, board, games, record=path)
+def recorded(path, agent, board, games, **rules):
+    evaluate(agent, board, games, record=path, **rules)
     return list(read_records(path))

@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import webbrowser
 
 import psutil
@@ -13,13 +14,17 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from dqn_snake import load
+from dqn_snake.board import Rules
 from dqn_snake.cli import main
+from dqn_snake.evaluation.agents import BUILT_IN, CHAMPION
 from dqn_snake.plugins.user_policy import as_agent
 from dqn_snake.training.folder import RunFolder
-from dqn_snake.viewer import server
+from dqn_snake.viewer import server, waiting
 from dqn_snake.viewer.session import Session
 from dqn_snake.viewer.subjects import Player, open_subject
 from tests.viewer.support import Circler, recorded, save_progress, serving, tab, wait_until
+
+FORK = {"move": 0, "since": 0, "score": 0, "body": [[1, 1], [0, 1]], "food": [3, 3], "hunger": 0}
 
 
 @pytest.fixture(scope="module")
@@ -124,6 +129,13 @@ def test_tabs_have_separate_games_and_closing_frees_them(host):
         ("start", {"seed": str(2**63)}, "seed"),
         ("start", {"snapshot": "../model.safetensors"}, "snapshot"),
         ("start", {"snapshot": 5}, "no snapshot"),
+        ("start", {"agent": __file__ + ":get"}, "no built-in agent"),
+        ("start", {"agent": str(CHAMPION)}, "no built-in agent"),
+        ("start", {"level": str(CHAMPION.parent / "game/levels/rooms.txt")}, "no built-in level"),
+        ("start", {"level": "....\n..@.\n....\n"}, "no built-in level"),
+        ("fork", FORK | {"walls": [[1, 1]]}, "under the body"),
+        ("fork", FORK | {"score": 2**40}, "score"),
+        ("level", {"walls": [[9, 9]]}, "off its 6x6 board"),
         ("steer", {"action": 4}, "action"),
         ("think", {"move": 0, "body": [[1, 1], [0, 1]], "food": [3, 3], "hunger": 0}, "no network"),
         ("progress", {}, "progress"),
@@ -161,11 +173,86 @@ def test_new_weights_take_over_mid_game_and_each_move_keeps_its_author(tmp_path)
         ask("more", count=1)
         assert [ask("think", move=m, **position)["moves_trained"] for m in (0, 1)] == [100, 200]
         progress = ask("progress")
-        assert progress["training"] and progress["snapshots"] == [100, 200]
+        assert progress["training"] and [s["moves"] for s in progress["snapshots"]] == [100, 200]
         assert progress["curves"]["mean_score"] == [[100, 1], [200, 2]]
 
         folder.model.write_bytes(b"half a file")
         assert ask("more", count=1)["moves"] == 3
+
+
+def test_a_what_if_that_changes_nothing_is_the_real_game(host):
+    with tab(host) as ask:
+        opening = ask("start", level="random", wrap=True, board="8x8")
+        heads, foods, last = play_out(ask, level="random", wrap=True, board="8x8")
+        meal = heads.index(foods[0]) + 1
+        body = (opening["body"][::-1] + heads[:meal])[:-5:-1]
+        ask("fork", **opening | FORK | {"body": body, "food": foods[1], "move": meal, "score": 1})
+        branch = []
+        while not (report := ask("more", count=50, branch=True))["outcome"]:
+            branch += report["heads"]
+        assert branch + report["heads"] == heads[meal:] and report["moves"] == last["moves"]
+
+
+def test_a_drawn_level_moves_a_covered_start_and_warns_if_it_cannot_be_filled(host):
+    with tab(host) as ask:
+        ask("start")
+        level = ask("level", walls=[[3, 3], [0, 0]])
+        assert "cut this cell off" in ask("level", walls=[[1, 0], [0, 1]])["error"]
+    rules = Rules.of(level=level["text"])
+    assert rules.walls == ((0, 0), (3, 3)) and rules.head == (3, 2)
+    assert "cannot be filled" in level["warning"]
+
+
+def test_the_commands_own_level_joins_the_built_in_ones():
+    text = "#....\n..@..\n.....\n"
+    with serving(Player(load("greedy")), level=text) as host, tab(host) as ask:
+        subject = ask("subject")
+        assert [name for _, name in subject["agents"]].count("greedy") == 1
+        assert {name for _, name in subject["agents"]} == set(BUILT_IN)
+        assert subject["choice"]["level"] == subject["levels"][-1][0]
+        assert ask("start", level="none", board="7x7")["walls"] == []
+        assert ask("start", **subject["choice"] | {"agent": "random"})["walls"] == [[0, 0]]
+
+
+def test_snapshots_of_discarded_training_are_not_offered(tmp_path):
+    folder = RunFolder(tmp_path)
+    save_progress(folder, 100, 450, 700)  # killed after its checkpoint at 100
+    save_progress(folder, 100, 300, 500)  # and resumed, for fewer moves
+    with serving(open_subject(str(tmp_path))) as host, tab(host) as ask:
+        assert [snapshot["moves"] for snapshot in ask("progress")["snapshots"]] == [100, 300]
+
+
+@pytest.mark.parametrize(
+    "extra", [b"average,,,25.1,,,,,", b"\xc6\xbd\xbe\xf9,1", b",,,nan", b"inf"]
+)
+def test_foreign_rows_of_metrics_are_left_out(tmp_path, extra):
+    folder = RunFolder(tmp_path)
+    save_progress(folder, 100)
+    folder.metrics_file.write_bytes(folder.metrics_file.read_bytes() + extra)
+    with serving(open_subject(str(tmp_path))) as host, tab(host) as ask:
+        progress = ask("progress")
+    assert progress["curves"]["mean_score"] == [[100, 1]] and progress["skipped_rows"] == 1
+
+
+@pytest.mark.parametrize("by_command", [False, True])
+def test_watch_waits_for_a_run_whose_folder_is_yet_to_come(by_command, tmp_path, monkeypatch):
+    folder, told = RunFolder(tmp_path / "run"), []
+    monkeypatch.setattr(waiting, "GRACE_SECONDS", 0 if by_command else 600)
+    monkeypatch.setattr(waiting, "tell", told.append)
+    words = ["train", "--out=run"] if by_command else []
+    starting = [sys.executable, "-c", "print(flush=True); input()", *words]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    waiter = threading.Thread(target=waiting.wait_for_run, args=[str(folder.path)], daemon=True)
+    with subprocess.Popen(starting, cwd=tmp_path, **pipes) as trainer:
+        trainer.stdout.readline()
+        waiter.start()
+        wait_until(lambda: told or not waiter.is_alive())
+        assert waiter.is_alive() and "Waiting" in told[0]
+        folder.path.mkdir()
+        save_progress(folder, 100)
+        waiter.join(60)
+        trainer.communicate(b"\n")
+    assert not waiter.is_alive()
 
 
 def test_a_taken_port_gives_way_to_a_free_one(capsys):
@@ -191,12 +278,17 @@ def test_a_missing_browser_leaves_the_address(monkeypatch, capsys):
         ("watch missing.jsonl", "missing.jsonl"),
         ("watch empty.jsonl", "no games"),
         ("watch games.jsonl --board 8x8", "own board"),
+        ("watch games.jsonl --wrap", "own board"),
+        ("watch greedy --level roms", "Did you mean 'rooms'"),
+        ("play cell-tree --wrap", "wrap"),
+        ("watch nowhere", "there is no agent"),
         ("play games.jsonl", "finished games"),
         ("watch .", "not a run folder"),
     ],
 )
 def test_mistakes_are_named_before_any_server_starts(words, cause, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(waiting, "GRACE_SECONDS", 0)
     (tmp_path / "empty.jsonl").touch()
     recorded(tmp_path / "games.jsonl", "greedy", "4x4", 1)
     assert main([*words.split(), "--no-browser"]) == 2

@@ -2,14 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from dqn_snake.cli.viewing import add_page_options, serve_page
+from dqn_snake.cli.viewing import SUBJECT_HELP, add_page_options, serve_page
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_page_options(
-        parser,
-        "a run folder, a model file, a built-in name, file.py:name, or game records (.jsonl)",
-    )
+    add_page_options(parser, SUBJECT_HELP)
 
 
 def run(arguments: Namespace) -> None:

@@ -12,6 +12,7 @@ from PIL import GifImagePlugin, Image, ImageDraw, ImageFont
 
 from dqn_snake.game import drawing
 from dqn_snake.game.drawing import Pixels
+from dqn_snake.progress import Progress
 from dqn_snake.viewer.film import Film, Still
 
 _UNCHANGED = 255  # the palette's transparent entry
@@ -30,16 +31,19 @@ def encode(film: Film, cell_size: int, seconds: float) -> Iterator[bytes]:
     """The bytes of a looping GIF that plays the game in about this time, or less."""
     painter = _Painter(cell_size)
     pace = int(np.clip(1000 * seconds // film.ending.moves, _QUICKEST, _SLOWEST))
-    stills = film.stills(int(1000 * seconds // pace))
+    most = int(1000 * seconds // pace)
+    stills = film.stills(most)
     before = painter.paint(next(stills))
     first = Image.fromarray(before)
     first.putpalette(painter.palette)
     yield from GifImagePlugin.getheader(first, info={"loop": 0, "optimize": False})[0]
     yield from GifImagePlugin.getdata(first, duration=_OPENING, disposal=_KEEP_LAST_FRAME)
-    for still in stills:
-        picture = painter.paint(still)
-        yield from _changes(before, picture, _ENDING if still.outcome else pace)
-        before = picture
+    with Progress("Drawing", min(most, film.ending.moves)) as progress:
+        for drawn, still in enumerate(stills):
+            picture = painter.paint(still)
+            yield from _changes(before, picture, _ENDING if still.outcome else pace)
+            before = picture
+            progress.reach(drawn)
     yield b";"
 
 

@@ -4,7 +4,6 @@ import asyncio
 import mimetypes
 import traceback
 from contextlib import suppress
-from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -18,8 +17,8 @@ from dqn_snake.viewer.guard import OwnPageOnly
 from dqn_snake.viewer.reports import Json
 from dqn_snake.viewer.requests import parse_request
 from dqn_snake.viewer.session import Session, Show
+from dqn_snake.viewer.single_file import PAGE
 
-PAGE = Path(__file__).with_name("page")
 # Windows takes these from its registry, which can be wrong; a browser then refuses the file.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 

@@ -27,8 +27,7 @@ class Film:
     def __init__(self, match: Match) -> None:
         self._start = match.position
         log = array("h", map(match.read, _LOGGED))
-        while not match.outcome:
-            match.advance()
+        for _ in match.play_out():
             log.extend(map(match.read, _LOGGED))
         self._log = np.frombuffer(log, [(field, np.int16) for field in _LOGGED])
         self.ending = Still(match.position, match.read("score"), match.read("moves"), match.outcome)
@@ -38,7 +37,7 @@ class Film:
         heads = np.column_stack([self._log["head_x"], self._log["head_y"]])
         trail = np.vstack([self._start.body[:0:-1], heads])
         start_length = len(self._start.body)
-        cells = self._start.width * self._start.height
+        cells = self._start.width * self._start.height - len(self._start.walls)
         for move in chosen_moves(self._log["length"][:-1], cells, most - 1).tolist():
             _, _, food_x, food_y, length = self._log[move].tolist()
             body = trail[start_length + move - length : start_length + move][::-1]

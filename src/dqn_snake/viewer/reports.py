@@ -5,7 +5,8 @@ from typing import Any, TypeAlias
 
 from dqn_snake.errors import UserError
 from dqn_snake.game.rules import NO_FOOD
-from dqn_snake.viewer.matches import Match
+from dqn_snake.viewer.matches import AgentMatch, Match
+from dqn_snake.viewer.thoughts import has_network
 
 Json: TypeAlias = dict[str, Any]
 
@@ -14,7 +15,12 @@ SECONDS_PER_STRETCH = 0.025
 
 
 def opening(match: Match) -> Json:
-    return {**vars(match.position), "heading": match.read("heading")}
+    agent = match.agent if isinstance(match, AgentMatch) else None
+    return vars(match.position) | {
+        "heading": match.read("heading"),
+        "by_agent": agent is not None,
+        "network": agent is not None and has_network(agent),
+    }
 
 
 class Stretch:

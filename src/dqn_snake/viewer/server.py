@@ -14,7 +14,7 @@ from dqn_snake.viewer.app import build_app
 from dqn_snake.viewer.guard import LOOPBACK
 from dqn_snake.viewer.session import Show
 
-_LARGEST_MESSAGE = 2**17  # bytes; the longest snake takes a quarter of it
+_LARGEST_MESSAGE = 2**17  # bytes; the longest snake, or as many walls, takes a quarter of it
 
 
 def serve(show: Show, port: int, open_browser: bool) -> None:

@@ -8,6 +8,14 @@ export function setText(element, value) {
   if (element.textContent !== value) element.textContent = value;
 }
 
+/** Shows those parts of `root` whose `data-when` names a fact that holds. */
+export function showWhen(root, facts) {
+  for (const part of root.querySelectorAll("[data-when]")) {
+    const hidden = !facts[part.dataset.when];
+    if (part.hidden !== hidden) part.hidden = hidden;
+  }
+}
+
 export function setGauge(element, share) {
   element.style.setProperty("--share", share);
 }

@@ -1,30 +1,37 @@
 // The line at the top that says what went wrong.
-import { Refusal } from "./connection.js";
+import { Refusal, Stopped } from "./connection.js";
 import { byId } from "./dom.js";
-import { onLanguage, text } from "./text/language.js";
+import { fromPython, onLanguage, text } from "./text/language.js";
 
-let shown = null;
+let reason = null;
+let stopped = false;
 
 function render() {
-  byId("notice").hidden = !shown;
-  if (shown) byId("notice").textContent = text(shown.key, shown);
+  byId("notice").hidden = !stopped && reason === null;
+  byId("dismiss").hidden = stopped;
+  const refused = reason === null ? "" : text("refused", { reason: fromPython(reason) });
+  byId("notice-text").textContent = stopped ? text("disconnected") : refused;
 }
 
-function show(notice) {
-  shown = notice;
+export function clearNotice() {
+  reason = null;
   render();
-  if (notice) byId("notice").scrollIntoView({ block: "nearest" });
 }
-
-export const clearNotice = () => show(null);
 
 /** Views let a refusal propagate; it ends up here. */
 export function reportFailures(connection) {
   onLanguage(render);
-  connection.addEventListener("close", () => show({ key: "disconnected" }));
+  byId("dismiss").addEventListener("click", clearNotice);
+  connection.addEventListener("close", () => {
+    stopped = true;
+    for (const part of document.querySelectorAll("[data-needs-command]")) part.inert = true;
+    byId("live").hidden = true;
+    render();
+  });
   addEventListener("unhandledrejection", (event) => {
-    if (!(event.reason instanceof Refusal)) return;
+    if (event.reason instanceof Refusal) reason = event.reason.message;
+    else if (!(event.reason instanceof Stopped)) return;
     event.preventDefault();
-    show({ key: "refused", reason: event.reason.message });
+    render();
   });
 }

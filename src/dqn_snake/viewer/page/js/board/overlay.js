@@ -1,20 +1,65 @@
 // What the network sees, drawn from its own inputs. The rest of the board is dimmed.
-import { line } from "./shapes.js";
+import { STEPS } from "../directions.js";
+import { atEachCopy, clipToBoard, line, square } from "./shapes.js";
 
-export function drawSight(pen, colours, { head, cells, targets, room }) {
+const SMALLEST_LABEL = 11; // CSS pixels
+
+export function drawSight(pen, colours, tape, { sight, direction }) {
+  const { head, cells, blocks, targets, room } = sight;
   if (cells.length) dimAllBut(pen, colours, [head, ...targets, ...cells]);
+  drawCells(pen, colours, cells);
+  drawBlocks(pen, colours, tape, blocks);
+  drawBearings(pen, colours, head, targets);
+  drawFrame(pen, colours.ink, tape.beside(head, direction));
+  for (const [way, share] of room) {
+    drawLabel(pen, colours, tape.beside(head, way), STEPS[way], `${Math.round(100 * share)}%`);
+  }
+}
+
+export function drawFrame(pen, colour, [x, y]) {
+  pen.strokeStyle = colour;
+  pen.lineWidth = 0.08;
+  square(pen, x, y, 0.94);
+  pen.stroke();
+}
+
+function drawCells(pen, colours, cells) {
+  pen.save();
   pen.globalCompositeOperation = "destination-over"; // under the snake, whose colours stay clean
+  pen.fillStyle = pen.strokeStyle = colours.sight;
+  pen.lineWidth = 0.03;
   for (const [x, y, blocked] of cells) {
-    pen.beginPath();
-    pen.roundRect(x - 0.47, y - 0.47, 0.94, 0.94, 0.14);
-    pen.fillStyle = pen.strokeStyle = colours.sight;
+    square(pen, x, y, 0.94);
     pen.globalAlpha = 0.07 + 0.55 * blocked;
     pen.fill();
     pen.globalAlpha = 0.4 + 0.6 * blocked;
-    pen.lineWidth = 0.03;
     pen.stroke();
   }
-  pen.globalCompositeOperation = "source-over";
+  pen.restore();
+}
+
+/** The coarse map: one number for each 3x3 block. */
+function drawBlocks(pen, colours, tape, blocks) {
+  pen.save();
+  clipToBoard(pen, tape);
+  pen.fillStyle = pen.strokeStyle = colours.map;
+  pen.lineWidth = 0.04;
+  for (const [x, y, free] of blocks) {
+    atEachCopy(pen, tape, [[x - 1, y - 1], [x + 1, y + 1]], () => {
+      square(pen, x, y, 2.88);
+      pen.globalCompositeOperation = "source-over";
+      pen.globalAlpha = 0.55;
+      pen.stroke();
+      pen.globalCompositeOperation = "destination-over";
+      pen.globalAlpha = 0.6 * (1 - free);
+      pen.fill();
+    });
+  }
+  pen.restore();
+}
+
+function drawBearings(pen, colours, head, targets) {
+  pen.save();
   pen.globalAlpha = 0.7;
   pen.strokeStyle = colours.ink;
   pen.lineWidth = 0.05;
@@ -22,18 +67,7 @@ export function drawSight(pen, colours, { head, cells, targets, room }) {
   for (const target of targets) {
     line(pen, halfCellToward(head, target), halfCellToward(target, head));
   }
-  pen.setLineDash([]);
-  pen.globalAlpha = 1;
-  for (const [x, y, share] of room) drawLabel(pen, colours, x, y, `${Math.round(100 * share)}%`);
-}
-
-/** A frame round the cell that the head is about to enter. */
-export function drawChoice(pen, colours, [x, y], [dx, dy]) {
-  pen.strokeStyle = colours.ink;
-  pen.lineWidth = 0.06;
-  pen.beginPath();
-  pen.roundRect(x + dx - 0.47, y + dy - 0.47, 0.94, 0.94, 0.14);
-  pen.stroke();
+  pen.restore();
 }
 
 function halfCellToward([x, y], [toX, toY]) {
@@ -51,18 +85,26 @@ function dimAllBut(pen, colours, cells) {
   pen.fill("evenodd");
 }
 
-function drawLabel(pen, colours, x, y, label) {
-  const SCALE = 100; // browsers round a font's size to whole pixels, or raise a tiny one
+/** On a cell beside the head. Where cells are small it keeps its size, and stands further off. */
+function drawLabel(pen, colours, [x, y], [dx, dy], label) {
+  const transform = pen.getTransform();
+  const [cell, middle] = [transform.a, transform.transformPoint({ x, y })];
+  const size = Math.max(0.27 * cell, SMALLEST_LABEL * devicePixelRatio);
   pen.save();
-  pen.translate(x, y);
-  pen.scale(1 / SCALE, 1 / SCALE);
-  pen.font = `700 ${0.27 * SCALE}px system-ui, sans-serif`;
+  pen.resetTransform();
+  pen.font = `700 ${size}px system-ui, sans-serif`;
+  const place = (from, step, half) => {
+    const wanted = from + step * Math.max(half - cell / 2, 0);
+    return Math.min(Math.max(wanted, half), pen.canvas.width - half);
+  };
+  const { width } = pen.measureText(label);
+  const at = [place(middle.x, dx, width / 2), place(middle.y, dy, 0.8 * size)];
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   pen.strokeStyle = colours.ground;
-  pen.lineWidth = 0.09 * SCALE;
-  pen.strokeText(label, 0, 0);
+  pen.lineWidth = size / 3;
+  pen.strokeText(label, ...at);
   pen.fillStyle = colours.ink;
-  pen.fillText(label, 0, 0);
+  pen.fillText(label, ...at);
   pen.restore();
 }

@@ -1,6 +1,6 @@
 // The snake. Gaps between its coils, a fade from head to tail and chevrons that point toward the
 // head keep its path readable on a full board.
-import { disc, line } from "./shapes.js";
+import { atEachCopy, disc, line } from "./shapes.js";
 
 const WIDTH = 0.68;
 const TIP_WIDTH = 0.36;
@@ -10,7 +10,8 @@ const SHORTEST_FADE = 14; // a shorter snake uses only the first colours
 const CHEVRON_SPACING = 2;
 const PUPIL = "#0f1726";
 
-export function drawSnake(pen, trail, { head, tail, food, outcome }, colours) {
+export function drawSnake(pen, tape, { head, tail, food, outcome }, colours) {
+  const { trail } = tape;
   const fade = Math.max(head - tail, SHORTEST_FADE);
   const colourAt = (index) => blend(colours.body, (head - index) / fade);
   const taperEnd = Math.min(tail + TAPER, head);
@@ -19,7 +20,8 @@ export function drawSnake(pen, trail, { head, tail, food, outcome }, colours) {
     const share = step / TAPER_STEPS;
     const index = tail + (taperEnd - tail) * share;
     const width = WIDTH - (WIDTH - TIP_WIDTH) * (1 - share) ** 2;
-    disc(pen, ...pointAt(trail, index), width / 2, colourAt(index));
+    const point = pointAt(trail, index);
+    atEachCopy(pen, tape, [point], () => disc(pen, ...point, width / 2, colourAt(index)));
   }
   pen.lineWidth = WIDTH;
   for (const [start, end] of straightStretches(trail, taperEnd, head)) {
@@ -29,14 +31,14 @@ export function drawSnake(pen, trail, { head, tail, food, outcome }, colours) {
       gradient.addColorStop(stop, colourAt(start + (end - start) * stop));
     }
     pen.strokeStyle = gradient;
-    line(pen, from, to);
+    atEachCopy(pen, tape, [from, to], () => line(pen, from, to));
   }
-  drawChevrons(pen, trail, tail + 1, head - 1);
-  drawHead(pen, trail, head, food, outcome && outcome !== "won", colours);
+  drawChevrons(pen, tape, tail + 1, head - 1);
+  drawHead(pen, tape, head, food, outcome && outcome !== "won", colours);
 }
 
 /** The place at a fractional index of the trail. */
-export function pointAt(trail, index) {
+function pointAt(trail, index) {
   const [[x, y], [nextX, nextY]] = [trail[Math.floor(index)], trail[Math.ceil(index)]];
   return [x + (nextX - x) * (index % 1), y + (nextY - y) * (index % 1)];
 }
@@ -68,13 +70,13 @@ function blend(stops, share) {
 }
 
 /** They stay on their cells, since marks that travelled with the body would strobe at speed. */
-function drawChevrons(pen, trail, first, last) {
+function drawChevrons(pen, tape, first, last) {
   pen.strokeStyle = "#ffffff70";
   pen.lineWidth = 0.06;
   pen.beginPath();
   const start = Math.ceil(first / CHEVRON_SPACING) * CHEVRON_SPACING;
   for (let index = start; index < last; index += CHEVRON_SPACING) {
-    chevron(pen, pointAt(trail, index - 0.5), stepInto(trail, index), 0.11);
+    chevron(pen, tape.onBoard(pointAt(tape.trail, index - 0.5)), stepInto(tape.trail, index), 0.11);
   }
   pen.stroke();
 }
@@ -87,14 +89,22 @@ function chevron(pen, [x, y], [dx, dy], size) {
   pen.lineTo(backX + dy * size, backY - dx * size);
 }
 
-function drawHead(pen, trail, head, food, dead, colours) {
-  const [x, y] = pointAt(trail, head);
-  const [behindX, behindY] = pointAt(trail, head - 0.6); // so that the face swings round corners
-  const facing = Math.atan2(y - behindY, x - behindX);
+function drawHead(pen, tape, head, food, dead, colours) {
+  const [x, y] = tape.onBoard(pointAt(tape.trail, head));
+  // From a little behind, so that the face swings round corners.
+  const [front, behind] = [head, Math.max(head - 0.6, 0)].map((at) => pointAt(tape.trail, at));
+  const facing = Math.atan2(front[1] - behind[1], front[0] - behind[0]);
   const gaze = food ? Math.atan2(food[1] - y, food[0] - x) - facing : 0;
-  pen.save();
-  pen.translate(x, y);
-  pen.rotate(facing);
+  atEachCopy(pen, tape, [[x, y]], () => {
+    pen.save();
+    pen.translate(x, y);
+    pen.rotate(facing);
+    drawFace(pen, gaze, dead, colours);
+    pen.restore();
+  });
+}
+
+function drawFace(pen, gaze, dead, colours) {
   disc(pen, 0, 0, 0.44, colours.head);
   pen.strokeStyle = PUPIL;
   pen.lineWidth = 0.05;
@@ -103,5 +113,4 @@ function drawHead(pen, trail, head, food, dead, colours) {
     if (dead) line(pen, [0.1, side - 0.08], [0.1, side + 0.08]);
     else disc(pen, 0.1 + 0.05 * Math.cos(gaze), side + 0.05 * Math.sin(gaze), 0.088, PUPIL);
   }
-  pen.restore();
 }

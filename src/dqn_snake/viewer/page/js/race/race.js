@@ -34,6 +34,15 @@ export class Race {
     return this.own.outcome !== null && this.time >= this.own.moves;
   }
 
+  /** The command has stopped, or the agent has failed, so no more moves can be made. */
+  get halted() {
+    return this.#connection.closed || (this.rival.halted && this.time >= this.rival.moves);
+  }
+
+  pauseOrGo() {
+    if (!this.own.outcome) this.running = !this.running;
+  }
+
   steer(direction) {
     if (this.own.outcome) return;
     this.handedOver = false;

@@ -2,7 +2,6 @@
 import { DOWN, LEFT, RIGHT, STEPS, UP } from "../directions.js";
 
 const MOST_QUEUED = 3;
-const SWIPE_PIXELS = 22;
 
 export const STEERING_KEYS = {
   ArrowUp: UP, KeyW: UP,
@@ -35,22 +34,4 @@ export class TurnQueue {
   clear() {
     this.#turns = [];
   }
-}
-
-/** One drag may hold several swipes, so a finger can steer without lifting. */
-export function onSwipe(element, steer) {
-  let from = null;
-  element.addEventListener("pointerdown", (event) => {
-    from = event;
-    element.setPointerCapture(event.pointerId);
-  });
-  element.addEventListener("lostpointercapture", () => (from = null));
-  element.addEventListener("pointermove", (event) => {
-    if (event.pointerId !== from?.pointerId) return;
-    const [dx, dy] = [event.clientX - from.clientX, event.clientY - from.clientY];
-    if (Math.hypot(dx, dy) < SWIPE_PIXELS) return;
-    from = event;
-    if (Math.abs(dx) > Math.abs(dy)) steer(dx > 0 ? RIGHT : LEFT);
-    else steer(dy > 0 ? DOWN : UP);
-  });
 }

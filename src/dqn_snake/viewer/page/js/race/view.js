@@ -1,12 +1,14 @@
 // The race view: the person's snake beside the agent's, on the same seed.
+import { Lane } from "../board/lane.js";
+import { showBoardKey } from "../board/legend.js";
 import { byId, frameRequester, setText } from "../dom.js";
 import { Feed } from "../feed.js";
 import { bindKeys } from "../keyboard.js";
 import { Setup } from "../setup.js";
 import { onLanguage, text } from "../text/language.js";
-import { Lane } from "./lane.js";
 import { Race } from "./race.js";
-import { onSwipe, STEERING_KEYS } from "./steering.js";
+import { STEERING_KEYS } from "./steering.js";
+import { onSwipe } from "./swipes.js";
 import { verdict } from "./verdict.js";
 
 export class RaceView {
@@ -17,65 +19,76 @@ export class RaceView {
   #feed;
   #setup;
   #race = null;
+  #rivalName;
 
   constructor(connection, subject) {
     this.#connection = connection;
     this.#feed = new Feed(connection, this.#redraw);
     this.#setup = new Setup(subject, (choice) => this.#start(choice));
-    byId("rival-name").textContent = subject.name;
+    connection.addEventListener("close", this.#redraw);
+    new ResizeObserver(this.#redraw).observe(document.body);
     onLanguage(this.#redraw);
   }
 
-  async open() {
-    await this.#start(this.#setup.current);
-    const steerer = ([key, way]) => [key, () => this.#steer(way)];
+  open() {
+    const steer = (way) => this.#act((race) => race.steer(way));
+    const toggle = () => this.#act((race) => race.pauseOrGo());
+    const handOver = () => this.#act((race) => race.handOverOrBack());
+    const steerer = ([key, way]) => [key, () => steer(way)];
     bindKeys({
       ...Object.fromEntries(Object.entries(STEERING_KEYS).map(steerer)),
-      Space: () => this.#toggle(),
-      h: () => this.#handOverOrBack(),
-      r: () => this.#start(this.#setup.current),
-      n: () => this.#start(this.#setup.following),
+      Space: toggle,
+      h: handOver,
+      r: () => this.#setup.restart(),
+      n: () => this.#setup.next(),
     });
-    onSwipe(byId("lanes"), (way) => this.#steer(way));
-    byId("toggle").addEventListener("click", () => this.#toggle());
-    byId("hand-over").addEventListener("click", () => this.#handOverOrBack());
+    onSwipe(byId("lanes"), steer, () => this.#race?.running || toggle());
+    byId("toggle").addEventListener("click", toggle);
+    byId("hand-over").addEventListener("click", handOver);
+    byId("again").addEventListener("click", () => this.#setup.restart());
+    byId("options").addEventListener("click", () => this.#toggleOptions());
     byId("speed").addEventListener("input", this.#redraw);
-    addEventListener("blur", () => {
-      const needsPerson = !this.#race.handedOver && !this.#race.own.outcome;
-      if (needsPerson && this.#race.running) this.#toggle();
+    addEventListener("blur", () => this.#pauseForPerson());
+    return this.#setup.open();
+  }
+
+  #start(choice) {
+    return this.#feed.start(choice, (opening) => {
+      this.#race = new Race(this.#connection, this.#feed, opening, this.#redraw);
+      this.#rivalName = opening.name;
     });
   }
 
-  async #start(choice) {
-    const opening = await this.#feed.start(choice);
-    this.#setup.show(opening);
-    this.#race = new Race(this.#connection, this.#feed, opening, this.#redraw);
+  /** Acts on the race that the form describes, once that is there. */
+  #act(action) {
+    this.#setup.applyTyped();
+    this.#feed.whenReady(() => this.#race.halted || action(this.#race));
   }
 
-  #steer(direction) {
-    this.#race.steer(direction);
+  #pauseForPerson() {
+    const race = this.#race;
+    if (race?.running && !race.handedOver && !race.own.outcome) race.pauseOrGo();
     this.#redraw();
   }
 
-  #handOverOrBack() {
-    this.#race.handOverOrBack();
-    this.#redraw();
-  }
-
-  #toggle() {
-    if (this.#race.personIsOut) this.#start(this.#setup.current);
-    else this.#race.running = !this.#race.running;
-    this.#redraw();
+  /** On a small screen the race fills the window, and its options lie folded away. */
+  #toggleOptions() {
+    const open = byId("game-card").classList.toggle("open");
+    byId("options").setAttribute("aria-expanded", open);
+    if (open) byId("game-card").scrollIntoView({ block: "nearest" });
+    this.#pauseForPerson();
   }
 
   #draw(seconds) {
     const race = this.#race;
     if (!race) return;
-    if (race.advance(seconds, byId("speed").valueAsNumber)) this.#redraw();
+    if (!race.halted && race.advance(seconds, byId("speed").valueAsNumber)) this.#redraw();
     // The head reaches its cell early in each move, so a turn is made where it appears to be.
     const eased = Math.floor(race.time) + 1 - (1 - (race.time % 1)) ** 2;
-    this.#ownLane.draw(race.own, eased);
-    this.#rivalLane.draw(race.rival, eased);
+    const [own, rival] = [race.own.at(eased), race.rival.at(eased)];
+    this.#ownLane.draw(text("you"), race.own, own);
+    this.#rivalLane.draw(this.#rivalName, race.rival, rival);
+    showBoardKey(race.own, [own, rival]);
     this.#showStatus(race);
     this.#showControls(race);
   }
@@ -88,18 +101,26 @@ export class RaceView {
       return setText(byId("status"), text(result.key, result) + help);
     }
     const idle = race.own.moves ? "paused" : "ready";
-    const key = race.personIsOut ? "finishing" : race.running ? "racing" : idle;
+    const going = race.handedOver ? "autopilot" : "racing";
+    const key = race.personIsOut ? "finishing" : race.running ? going : idle;
     delete byId("status").dataset.verdict;
-    setText(byId("status"), text(key, { own: race.own.meals.length }));
+    setText(byId("status"), text(race.halted ? "halted" : key, { own: race.own.meals.length }));
   }
 
   #showControls(race) {
     const count = byId("speed").valueAsNumber;
+    const over = race.personIsOut || race.halted;
     const idle = race.own.moves ? "resume" : "start";
-    setText(byId("toggle"), text(race.personIsOut ? "again" : race.running ? "pause" : idle));
-    setText(byId("hand-over"), text(race.handedOver ? "takeBack" : "handOver"));
+    setText(byId("toggle"), text(race.running && !over ? "pause" : over ? "start" : idle));
+    setText(byId("hand-over"), text(race.handedOver && !over ? "takeBack" : "handOver"));
     setText(byId("speed-text"), text(count === 1 ? "movePerSecond" : "movesPerSecond", { count }));
-    byId("hand-over").disabled = race.personIsOut;
-    byId("autopilot").hidden = !race.handedOver;
+    // A press that comes just too late for the snake must not wipe the verdict.
+    byId("toggle").disabled = byId("hand-over").disabled = over;
+    byId("toggle").classList.toggle("primary", !over);
+    byId("again").classList.toggle("primary", over);
+    byId("lanes").classList.toggle("halted", race.halted);
+    // A finger that may only want to scroll must not start the race.
+    const scrolls = document.documentElement.scrollHeight > innerHeight + 1;
+    byId("lanes").classList.toggle("steerable", !scrolls || (race.running && !over));
   }
 }

@@ -1,6 +1,7 @@
 // English or Chinese: the person's last choice, or else the browser's preference.
 import chinese from "./zh.js";
 import english from "./en.js";
+import messages from "./zh-messages.js";
 
 const TEXTS = { en: english, zh: chinese };
 const STORAGE_KEY = "dqn-snake.language";
@@ -29,6 +30,20 @@ export const compact = (number) =>
 export function text(key, values = {}) {
   return TEXTS[language][key].replace(/\{(\w+)\}/g, (_, name) =>
     typeof values[name] === "number" ? whole(values[name]) : values[name],
+  );
+}
+
+export const hasText = (key) => key in TEXTS[language];
+
+/** A message from the server, which writes in English. */
+export function fromPython(message) {
+  if (language === "en" || !message) return message;
+  const known = messages.find(([pattern]) => pattern.test(message));
+  if (!known) return text("untranslated", { message });
+  const parts = message.match(known[0]);
+  // {n} is the pattern's nth group as it is, and [n] a group that is a message of its own.
+  return known[1].replace(/\{(\d)\}|\[(\d)\]/g, (_, plain, inner) =>
+    plain ? parts[plain] : fromPython(parts[inner]),
   );
 }
 

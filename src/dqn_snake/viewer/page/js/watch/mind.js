@@ -1,81 +1,74 @@
-// What the network makes of the position on the board: its numbers, its inputs and the overlay.
-import { drawChoice, drawSight } from "../board/overlay.js";
-import { STEPS } from "../directions.js";
-import { byId, setText } from "../dom.js";
-import { onLanguage, text } from "../text/language.js";
+// What a network makes of the position on the board: its numbers, its inputs and the overlay.
+import { drawSight } from "../board/overlay.js";
+import { byId, fromTemplate } from "../dom.js";
+import { onLanguage } from "../text/language.js";
 import { showChoices, showInputs } from "./numbers.js";
 
 const FASTEST_OVERLAY = 30; // moves a second; any faster and it only flickers
 const READABLE_MILLISECONDS = 100; // between thoughts, when the game is faster than that
+const MOST_LAG = 2; // moves that the overlay may trail a snake in motion
 
 export class Mind {
-  #connection;
+  /** For the move on the board, or for an earlier one while the answer is on its way. */
+  thought = null;
+  tooFast = false;
+  #source;
+  #card;
   #onNews;
   #asked = {};
   #waiting = false;
-  #thought = null;
   #drawable = false;
 
-  constructor(connection, onNews) {
-    this.#connection = connection;
+  constructor(source, card, onNews) {
+    this.#source = source;
+    this.#card = card;
     this.#onNews = onNews;
-    byId("mind").hidden = false;
+    card.prepend(...fromTemplate("mind-template").children);
     byId("overlay").addEventListener("change", onNews);
-    byId("inputs").addEventListener("toggle", () => this.#render());
+    card.querySelector(".inputs").addEventListener("toggle", () => this.#render());
     onLanguage(() => this.#render());
-  }
-
-  get movesTrained() {
-    return this.#thought?.moves_trained;
   }
 
   /** Keeps up with the moment shown. A finished game keeps the thought behind its last move. */
   follow(tape, moment, pace) {
     const move = moment.outcome ? moment.move - 1 : moment.move;
-    const tooFast = pace > FASTEST_OVERLAY;
-    const known = this.#asked.tape === tape && this.#asked.move === move;
-    const tooSoon = tooFast && performance.now() - this.#asked.at < READABLE_MILLISECONDS;
-    if (!known && !tooSoon && !this.#waiting) this.#think(tape, move);
+    const isAbout = (known) => known?.tape === tape && known.move === move;
+    this.tooFast = pace > FASTEST_OVERLAY;
+    const tooSoon = this.tooFast && performance.now() - this.#asked.at < READABLE_MILLISECONDS;
+    if (!isAbout(this.#asked) && !tooSoon && !this.#waiting) this.#think(tape, move);
 
+    const exact = isAbout(this.thought);
+    const lag = this.thought?.tape === tape ? move - this.thought.move : Infinity;
+    const near = exact || (pace > 0 && lag > 0 && lag <= MOST_LAG);
     const bodyUnmoved = !moment.outcome || tape.crash;
-    const wanted = byId("overlay").checked && !tooFast;
-    this.#drawable = wanted && bodyUnmoved && this.#thought?.tape === tape;
-    byId("legend").hidden = !byId("overlay").checked;
-    setText(byId("legend"), tooFast ? text("legendTooFast") : this.#legend());
+    this.#drawable = byId("overlay").checked && !this.tooFast && bodyUnmoved && near;
+    this.#card.setAttribute("aria-busy", !exact && pace === 0 && this.#waiting);
   }
 
   decorate(pen, colours) {
-    if (!this.#drawable) return;
-    const { sight, direction } = this.#thought;
-    drawSight(pen, colours, sight);
-    drawChoice(pen, colours, sight.head, STEPS[direction]);
+    const { thought } = this;
+    if (this.#drawable && thought?.sight) drawSight(pen, colours, thought.tape, thought);
   }
 
   async #think(tape, move) {
     this.#asked = { tape, move, at: performance.now() };
     this.#waiting = true;
+    let answer = null; // if none comes, the old numbers must not pass for this move's
     try {
-      const thought = await this.#connection.ask("think", { move, ...tape.position(move) });
-      this.#thought = { ...thought, tape };
-      byId("mind").dataset.move = move;
-      this.#render();
+      // A what-if is played to its end by the weights that it began with.
+      const asked = { move: Math.min(move, tape.forkedAt ?? move), ...tape.position(move) };
+      answer = await this.#source.ask("think", asked);
     } finally {
+      this.thought = answer && { ...answer, tape, move };
       this.#waiting = false;
+      this.#render();
       this.#onNews();
     }
   }
 
   #render() {
-    if (!this.#thought) return;
-    showChoices(this.#thought);
-    showInputs(this.#thought.inputs);
-  }
-
-  #legend() {
-    if (!this.#thought) return "";
-    const { cells, targets, room } = this.#thought.sight;
-    const parts = { legendCells: cells, legendTargets: targets, legendRoom: room };
-    const drawn = Object.keys(parts).filter((key) => parts[key].length);
-    return drawn.map((key) => text(key)).join("") || text("legendNone");
+    this.#card.dataset.move = this.thought?.move ?? "";
+    showChoices(this.#card, this.thought, this.#source.closed);
+    showInputs(this.#card, this.thought?.inputs ?? []);
   }
 }

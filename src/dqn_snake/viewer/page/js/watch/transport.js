@@ -1,10 +1,12 @@
 // The playhead, and the controls under the board that move it.
 import { byId, setText } from "../dom.js";
+import { repeating } from "../keyboard.js";
 import { onLanguage, setLabel, text } from "../text/language.js";
 
 // The last stop rises as far as it takes to show a long game in ten seconds.
 const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 120, 240, 400];
 const FIRST_SPEED = 15;
+const LONG_STEP = 100;
 const GROWTH_POINTS = 200;
 
 export class Transport {
@@ -12,6 +14,8 @@ export class Transport {
   time = 0;
   #tape = null;
   #playing = false;
+  /** A move to stop at, which the tape may not have reached yet. */
+  #awaited = null;
   #plottedMoves = null;
   #onChange;
   #onEnd;
@@ -40,17 +44,55 @@ export class Transport {
     return this.#playing ? this.speed : 0;
   }
 
-  load(tape) {
+  get atEnd() {
+    return Boolean(this.#tape?.complete) && this.time === this.#tape.moves;
+  }
+
+  /** The move at which the game is held before its end, or null. */
+  get pausedAt() {
+    return this.#playing || this.atEnd ? null : (this.#awaited ?? this.time);
+  }
+
+  /** Plays a tape from its start, or holds it at a move. */
+  load(tape, heldAt = null) {
     this.#tape = tape;
     this.#plottedMoves = null;
-    this.time = 0;
-    this.#setPlaying(true);
+    this.time = Math.min(heldAt ?? 0, tape.moves);
+    this.#setPlaying(heldAt === null);
+    this.#awaited = heldAt;
+  }
+
+  clear() {
+    byId("scrubber").max = 0;
+    byId("growth").removeAttribute("d");
+    if (this.#playing) this.#setPlaying(false);
+  }
+
+  respectReducedMotion() {
+    const untouched = this.#playing && matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (untouched) this.seek(0);
+  }
+
+  /** The shortcuts, for `bindKeys`. Those that move the playhead are handed to `run`. */
+  keys(run) {
+    const stepper = (sign) =>
+      repeating((key) => run(() => this.step(sign * (key.shiftKey ? LONG_STEP : 1))));
+    return {
+      Space: () => run(() => this.toggle()),
+      ArrowLeft: stepper(-1),
+      ArrowRight: stepper(+1),
+      Home: () => run(() => this.seek(0)),
+      End: () => run(() => this.seek(Infinity)),
+      "-": () => this.changeSpeed(-1),
+      "+": () => this.changeSpeed(+1),
+      "=": () => this.changeSpeed(+1),
+    };
   }
 
   toggle() {
     if (!this.#tape) return;
     if (this.#playing) return this.seek(Math.round(this.time));
-    if (this.#atEnd()) this.time = 0;
+    if (this.atEnd) this.time = 0;
     this.#setPlaying(true);
   }
 
@@ -60,7 +102,9 @@ export class Transport {
   }
 
   step(moves) {
-    this.seek(Math.floor(this.time) + moves);
+    const move = (this.#awaited ?? Math.floor(this.time)) + moves;
+    this.seek(move);
+    if (move > this.time) this.#awaited = move;
   }
 
   changeSpeed(stops) {
@@ -69,9 +113,13 @@ export class Transport {
   }
 
   advance(seconds) {
+    if (this.#awaited !== null) {
+      this.time = Math.min(this.#awaited, this.#tape.moves);
+      if (this.time === this.#awaited || this.atEnd) this.#awaited = null;
+    }
     if (this.#playing) {
       this.time = Math.min(this.time + seconds * this.speed, this.#tape.moves);
-      if (this.#atEnd()) {
+      if (this.atEnd) {
         this.#setPlaying(false);
         this.#onEnd();
       } else if (this.time < this.#tape.moves) {
@@ -81,12 +129,9 @@ export class Transport {
     this.#render();
   }
 
-  #atEnd() {
-    return this.#tape.outcome !== null && this.time === this.#tape.moves;
-  }
-
   #setPlaying(playing) {
     this.#playing = playing;
+    this.#awaited = null;
     setLabel(byId("toggle"), playing ? "pause" : "play");
     byId("toggle-icon").setAttribute("href", playing ? "#i-pause" : "#i-play");
     this.#onChange();

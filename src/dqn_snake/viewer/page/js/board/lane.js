@@ -1,22 +1,24 @@
-// One racer's board and figures.
-import { BoardCanvas } from "../board/canvas.js";
-import { setGauge, setText } from "../dom.js";
+// One of several boards, with its name and figures.
+import { fromTemplate, setGauge, setText } from "../dom.js";
 import { text, whole } from "../text/language.js";
+import { BoardCanvas } from "./canvas.js";
 
 export class Lane {
   #part;
   #board;
 
+  /** Fills `section`, which is in the document already. */
   constructor(section, onStale) {
+    section.append(...fromTemplate("lane-template").children);
     this.#part = (selector) => section.querySelector(selector);
     this.#board = new BoardCanvas(this.#part("canvas"), onStale);
   }
 
-  draw(tape, time) {
+  draw(name, tape, moment, decorate) {
     const part = this.#part;
-    const moment = tape.at(time);
     const hunger = moment.hunger / tape.hungerLimit;
-    this.#board.draw(tape, moment);
+    this.#board.draw(tape, moment, decorate);
+    setText(part(".name"), name);
     setText(part(".score"), whole(moment.score));
     setText(part(".moves"), text("movesMade", { count: moment.move }));
     setText(part(".banner"), moment.outcome ? text(moment.outcome) : "");

@@ -1,0 +1,76 @@
+"""Real Chromium, for the page's tests."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from dqn_snake import load
+from dqn_snake.viewer.subjects import Player
+from tests.viewer.browser.support import PATIENCE, expect, find_browser, sync_playwright
+from tests.viewer.support import serving
+
+QUIET = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-gpu",  # or it would emulate one, at several times the cost
+    "--no-first-run",
+)
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    program = find_browser("chromium", "chromium-browser")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=program,
+            args=QUIET,
+            ignore_default_args=["--disable-back-forward-cache"],  # people's browsers have it on
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def servers():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Opens an address, with games paused. A script error or an outside request fails the test."""
+    faults, contexts = [], []
+
+    def open_at(address, device=()):
+        options = {"viewport": {"width": 900, "height": 600}, "reduced_motion": "reduce"}
+        contexts.append(chromium.new_context(**options | dict(device)))
+        page, own = contexts[-1].new_page(), (address.partition("?")[0], "data:")
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.goto(address)
+        return page
+
+    yield open_at
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def visit(servers, open_page):
+    """Serves a subject, and opens its page."""
+
+    def serve_and_open(subject, device=(), query="", **show):
+        subject = Player(load(subject)) if isinstance(subject, str) else subject
+        page = open_page(
+            f"http://{servers.enter_context(serving(subject, **show))}/{query}", device
+        )
+        expect(page.locator("#speed-text")).not_to_be_empty()
+        return page
+
+    return serve_and_open
