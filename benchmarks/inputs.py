@@ -1,6 +1,6 @@
-"""What each group of the `regions` inputs is worth: trains the default preset with it held at 0.
+"""What each group of inputs is worth: trains a preset with that group held at 0.
 
-    python benchmarks/inputs.py [GROUP]... [--seeds 0 1 2] [--set KEY=VALUE]...
+    python benchmarks/inputs.py [GROUP]... [--preset raw] [--seeds 0 1 2] [--set KEY=VALUE]...
 
 Each run has one thread, and `nothing` is the very run of `dqn-snake train`.
 """
@@ -10,6 +10,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+from lanes import lanes_table
 from numpy.typing import NDArray
 
 import dqn_snake
@@ -26,6 +27,7 @@ GROUPS = {
     "nothing": "$^",
     "flow": "^flow_",
     "food-window": r"^food_(blocked|wait)\[",
+    "map": "^map_",
     "body-parts": "^part_",
     "parities": "_parity$",
     "after-move": r"\.(?!survives|eats)",
@@ -49,6 +51,7 @@ def train_without(group: str, settings: Settings) -> DQNAgent:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+    parser.add_argument("--preset", default="default")
     parser.add_argument("--seeds", type=int, nargs="+", default=[0])
     parser.add_argument("--games", type=int, default=500)
     parser.add_argument("--eval-seed", type=int, default=2027)
@@ -57,11 +60,12 @@ def main() -> None:
     if unknown := set(arguments.groups) - set(GROUPS):
         parser.error(f"unknown group {unknown.pop()!r}; there are {', '.join(GROUPS)}")
     for seed in arguments.seeds:
-        settings = resolve("default", dict(arguments.set), {"seed": seed, "threads": 1})
+        settings = resolve(arguments.preset, dict(arguments.set), {"seed": seed, "threads": 1})
         for group in arguments.groups or GROUPS:
             agent = train_without(group, settings)
             result = dqn_snake.evaluate(agent, None, arguments.games, arguments.eval_seed)
-            print(results_table([result]), end="\n\n", flush=True)
+            lanes = lanes_table([agent], 100, arguments.eval_seed)
+            print(results_table([result]), lanes, sep="\n\n", end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

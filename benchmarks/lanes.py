@@ -2,8 +2,8 @@
 
     python benchmarks/lanes.py champion cell-tree
 
-`cell-tree` runs each row and column one way only, and neighbours opposite ways. Nothing teaches a
-learned agent that. There are two such systems, mirror images, and the agent's commoner one counts:
+`cell-tree` runs each row and column one way only, and neighbours opposite ways. Nothing rewards a
+learned agent for that. There are two such systems, mirror images, and the agent's commoner one counts:
 50% is no habit, and 100% is a rule.
 """
 
@@ -15,14 +15,14 @@ from tabulate import tabulate
 
 import dqn_snake
 from dqn_snake.game import simulator
+from dqn_snake.game.policy import Agent
 from dqn_snake.game.rules import DOWN, PLAYING, RIGHT, UP
 
 BOARD, BANDS = (16, 16), 4
 CELLS = BOARD[0] * BOARD[1]
 
 
-def shares_in_lane(name: str, count: int, seed: int) -> NDArray[np.float64]:
-    agent = dqn_snake.load(name)
+def shares_in_lane(agent: Agent, count: int, seed: int) -> NDArray[np.float64]:
     games = simulator.new_games(agent.rules_on(BOARD), seed, range(count))
     moves = np.zeros((BANDS, 2))  # [band of length, system]
     while len(games):
@@ -36,17 +36,19 @@ def shares_in_lane(name: str, count: int, seed: int) -> NDArray[np.float64]:
     return moves[:, moves.sum(axis=0).argmax()] / moves.sum(axis=1)
 
 
+def lanes_table(agents: list[Agent], games: int, seed: int) -> str:
+    rows = [[agent.name, *shares_in_lane(agent, games, seed)] for agent in agents]
+    bands = [f"to {CELLS * (band + 1) // BANDS}" for band in range(BANDS)]
+    return tabulate(rows, ["Length", *bands], tablefmt="github", floatfmt=".0%")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("agents", nargs="+", metavar="AGENT")
     parser.add_argument("--games", type=int, default=100)
     parser.add_argument("--seed", type=int, default=2027)
     arguments = parser.parse_args()
-    rows = [
-        [name, *shares_in_lane(name, arguments.games, arguments.seed)] for name in arguments.agents
-    ]
-    bands = [f"to {CELLS * (band + 1) // BANDS}" for band in range(BANDS)]
-    print(tabulate(rows, ["Length", *bands], tablefmt="github", floatfmt=".0%"))
+    print(lanes_table(list(map(dqn_snake.load, arguments.agents)), arguments.games, arguments.seed))
 
 
 if __name__ == "__main__":

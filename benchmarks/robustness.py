@@ -42,7 +42,7 @@ def checkpoint(scratch: Path, options: list[str]) -> None:
             recorder.after_round()
         cost = statistics.median(seconds(True) - seconds(False) for _turn in range(7))
     print(
-        f"{trainer.learner.dtype}: {folder.checkpoint.stat().st_size / 1e6:.0f} MB "
+        f"{trainer.learner.online.precision}: {folder.checkpoint.stat().st_size / 1e6:.0f} MB "
         f"in {cost:.2f} s, {cost / CHECKPOINT_SECONDS:.1%} of a run"
     )
 

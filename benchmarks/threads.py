@@ -31,9 +31,10 @@ def moves_a_second(trainer: Trainer, rounds: int) -> float:
 
 def operations_a_move(trainer: Trainer) -> float:
     """The network's multiplications and additions, without the optimiser's."""
-    settings, architecture = trainer.settings, trainer.learner.network.architecture
-    forward = 2 * architecture.weights
-    backward = 2 * forward - 2 * architecture.inputs * architecture.hidden[0]
+    settings = trainer.settings
+    layers = [2 * w.numel() for w in trainer.learner.online.parameters() if w.ndim == 2]
+    forward = sum(layers)
+    backward = 2 * forward - layers[0]  # the inputs need no gradient
     forwards = 3 if settings.double else 2
     return forward + settings.batch_size / settings.round_moves * (forwards * forward + backward)
 
@@ -59,7 +60,8 @@ def main() -> None:
         trainers[threads] = Trainer(settings, task_for(settings, Plugin()))
         moves_a_second(trainers[threads], WARM_UP_ROUNDS)
     turns = [{n: moves_a_second(t, ROUNDS) for n, t in trainers.items()} for _ in range(TURNS)]
-    peaks = {dtype: product_rate(dtype) for dtype in {torch.float32, trainers[1].learner.dtype}}
+    dtypes = {torch.float32, trainers[1].learner.online.precision}
+    peaks = {dtype: product_rate(dtype) for dtype in dtypes}
     for threads, trainer in trainers.items():
         rate = statistics.median(turn[threads] for turn in turns)
         operations = rate * operations_a_move(trainer)
