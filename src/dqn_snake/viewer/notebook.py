@@ -13,7 +13,7 @@ from dqn_snake.game.position import Position
 if TYPE_CHECKING:
     from dqn_snake.viewer.subjects import Player, Records
 
-_STILL_HEIGHT, _HEIGHT, _SIDE_BY_SIDE_HEIGHT = 540, 620, 740  # pixels
+_STILL_HEIGHT, _HEIGHT, _SIDE_BY_SIDE_HEIGHT = 430, 620, 740  # pixels
 
 
 class Shown:

@@ -1,6 +1,7 @@
 """Real Chromium, for the page's tests."""
 
 from contextlib import ExitStack
+from functools import cache, partial
 
 import pytest
 
@@ -39,25 +40,41 @@ def servers():
         yield stack
 
 
+@pytest.fixture(scope="package")
+def window(chromium):
+    """One for each kind of device, since a new window costs more than most tests do."""
+    return cache(partial(chromium.new_context, reduced_motion="reduce"))
+
+
 @pytest.fixture
-def open_page(chromium):
+def open_page(window):
     """Opens an address, with games paused. A script error or an outside request fails the test."""
-    faults, contexts = [], []
+    faults, pages = [], []
+
+    def note(line):
+        # The browser asks for the icon whenever it likes, even after a server has stopped.
+        if line.type == "error" and not line.location["url"].endswith("/icon.svg"):
+            faults.append(line.text)
 
     def open_at(address, device=()):
-        options = {"viewport": {"width": 900, "height": 600}, "reduced_motion": "reduce"}
-        contexts.append(chromium.new_context(**options | dict(device)))
-        page, own = contexts[-1].new_page(), (address.partition("?")[0], "data:")
+        options = dict(device)
+        size = options.pop("viewport", {"width": 900, "height": 600})
+        colour_scheme = options.pop("color_scheme", "light")
+        page, own = window(**options).new_page(), (address.partition("?")[0], "data:")
+        pages.append(page)
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=colour_scheme)
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", faults.append)
-        page.on("console", lambda line: line.type == "error" and faults.append(line.text))
+        page.on("console", note)
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.goto(address)
         return page
 
     yield open_at
-    for context in contexts:
-        context.close()
+    for page in pages:
+        page.evaluate("localStorage.clear()")
+        page.close()
     assert faults == []
 
 

@@ -15,6 +15,7 @@ from dqn_snake.viewer.requests import More, Start
 from dqn_snake.viewer.session import Session, Show
 from dqn_snake.viewer.single_file import PAGE
 from dqn_snake.viewer.subjects import Player, open_subject
+from tests.viewer.browser.support import phone
 from tests.viewer.support import recorded, save_progress, untrained
 
 
@@ -58,7 +59,7 @@ def messages(tmp_path):
 
 
 def test_every_text_and_every_message_from_python_has_its_chinese(visit, tmp_path):
-    page = visit("random", {"locale": "zh-CN"})
+    page = visit("random", phone(locale="zh-CN"))
     english, chinese = page.evaluate(
         "Promise.all(['en', 'zh'].map(async (l) => (await import(`./js/text/${l}.js`)).default))"
     )

@@ -47,6 +47,7 @@ def press_at_once(page, *codes):
 def test_no_quick_key_is_lost_and_a_late_one_leaves_the_verdict(visit):
     page = visit("greedy", view="race", board="8x8")
     moves = note_moves(page)
+    page.locator("#speed").evaluate("slider => slider.value = 20")
     press_at_once(page, "KeyA", "KeyW", "ArrowLeft")
     expect(page.locator("#own-lane .banner")).to_have_text("Hit the wall")
     assert "".join(moves) == "ULLLLL"  # the first key was the way back, and counts for nothing
@@ -90,7 +91,7 @@ def test_start_races_on_the_values_that_were_typed(visit):
 
 
 def test_a_race_stops_with_the_command(visit, servers):
-    page = visit("cell-tree", view="race")
+    page = visit("cell-tree", view="race", board="8x8")
     page.keyboard.press("h")
     expect(page.locator("#toggle")).to_have_text("Pause")
     servers.close()

@@ -25,12 +25,12 @@ from tests.viewer.support import Circler, recorded, wait_until
 def shared(open_page, tmp_path):
     def share_and_open(*words, device=()):
         assert main(["share", *map(str, words), "--out", str(tmp_path / "game.html")]) == 0
-        return open_page((tmp_path / "game.html").as_uri(), {"offline": True, **dict(device)})
+        return open_page((tmp_path / "game.html").as_uri(), device)
 
     return share_and_open
 
 
-def test_a_shared_game_plays_offline_with_each_moves_values(shared):
+def test_a_shared_game_plays_from_disk_with_each_moves_values(shared):
     agent = load("champion")
     history = played(agent, "8x8", seed=3)
     page = shared("champion", "--board", "8x8", "--seed", "3")

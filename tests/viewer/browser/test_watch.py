@@ -86,7 +86,7 @@ def test_seed_and_board_can_be_changed_and_mistakes_are_explained(visit):
 
 
 def test_the_page_keeps_its_place_over_a_reload_and_between_views(visit):
-    page = visit("cell-tree", board="6x6")
+    page = visit("cell-tree", board="4x4")
     for field, value in (("width", 10), ("height", 10), ("seed", 7)):
         page.fill(f"#{field}", str(value))
     page.keyboard.press("Enter")

@@ -8,7 +8,7 @@ export function drawSight(pen, colours, tape, { sight, direction }) {
   const { head, cells, blocks, targets, room } = sight;
   if (cells.length) dimAllBut(pen, colours, [head, ...targets, ...cells]);
   drawCells(pen, colours, cells);
-  drawBlocks(pen, colours, tape, blocks);
+  drawBlocks(pen, colours, tape, blocks, [head, ...cells]);
   drawBearings(pen, colours, head, targets);
   drawFrame(pen, colours.ink, tape.beside(head, direction));
   for (const [way, share] of room) {
@@ -38,20 +38,20 @@ function drawCells(pen, colours, cells) {
   pen.restore();
 }
 
-/** The coarse map: one number for each 3x3 block. */
-function drawBlocks(pen, colours, tape, blocks) {
+/** The coarse map: one number for each 3x3 block. It keeps off the cells that are read singly. */
+function drawBlocks(pen, colours, tape, blocks, cells) {
   pen.save();
   clipToBoard(pen, tape);
+  allBut(pen, cells);
+  pen.clip("evenodd");
   pen.fillStyle = pen.strokeStyle = colours.map;
   pen.lineWidth = 0.04;
   for (const [x, y, free] of blocks) {
     atEachCopy(pen, tape, [[x - 1, y - 1], [x + 1, y + 1]], () => {
       square(pen, x, y, 2.88);
-      pen.globalCompositeOperation = "source-over";
-      pen.globalAlpha = 0.55;
+      pen.globalAlpha = 0.6;
       pen.stroke();
-      pen.globalCompositeOperation = "destination-over";
-      pen.globalAlpha = 0.6 * (1 - free);
+      pen.globalAlpha = 0.5 * (1 - free);
       pen.fill();
     });
   }
@@ -76,13 +76,18 @@ function halfCellToward([x, y], [toX, toY]) {
 }
 
 function dimAllBut(pen, colours, cells) {
+  allBut(pen, cells);
+  pen.fillStyle = `${colours.ground}99`;
+  pen.fill("evenodd");
+}
+
+/** Everything but these cells, as the pen's new path under the even-odd rule. */
+function allBut(pen, cells) {
   const BEYOND = 100; // cells: past the edge of any board
   const distinct = new Map(cells.map(([x, y]) => [`${x},${y}`, [x, y]]));
   pen.beginPath();
   pen.rect(-BEYOND, -BEYOND, 2 * BEYOND, 2 * BEYOND);
   for (const [x, y] of distinct.values()) pen.rect(x - 0.5, y - 0.5, 1, 1);
-  pen.fillStyle = `${colours.ground}99`;
-  pen.fill("evenodd");
 }
 
 /** On a cell beside the head. Where cells are small it keeps its size, and stands further off. */

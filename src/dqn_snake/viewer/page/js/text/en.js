@@ -13,7 +13,7 @@ export default {
   score: "Score",
   moves: "Moves",
   hunger: "Hunger",
-  hungerMeaning: "Hunger counts moves without food. At the limit, it starves.",
+  hungerMeaning: "Hunger: moves without food. It starves at the limit.",
   growth: "Score {score}, plotted over the game",
   move: "Move",
   speed: "Speed",
