@@ -14,8 +14,8 @@ from lanes import lanes_table
 from numpy.typing import NDArray
 
 import dqn_snake
-from dqn_snake.cli.table import results_table
 from dqn_snake.dqn.agent import DQNAgent
+from dqn_snake.evaluation.table import results_table
 from dqn_snake.game.simulator import Games
 from dqn_snake.plugins.loading import Plugin
 from dqn_snake.settings import Settings, parse_assignment, resolve

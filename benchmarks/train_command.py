@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 
 import dqn_snake
-from dqn_snake.cli.table import results_table
+from dqn_snake.evaluation.table import results_table
 
 PUBLISHED_SEED = 2027  # no setting or checkpoint was chosen on these games
 

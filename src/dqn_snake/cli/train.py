@@ -57,8 +57,8 @@ def run(arguments: argparse.Namespace) -> None:
     file = read_toml(arguments.config) if arguments.config else {}
     typed = dict(map(parse_assignment, arguments.set or ())) | flags
 
-    from dqn_snake.cli.table import results_table
     from dqn_snake.evaluation.scoring import evaluate
+    from dqn_snake.evaluation.table import results_table
     from dqn_snake.training import runs
 
     if arguments.resume is not None:
