@@ -3,8 +3,8 @@
     python benchmarks/lanes.py champion cell-tree
 
 `cell-tree` runs each row and column one way only, and neighbours opposite ways. Nothing rewards a
-learned agent for that. There are two such systems, mirror images, and the agent's commoner one counts:
-50% is no habit, and 100% is a rule.
+learned agent for that. There are two such systems, mirror images, and the agent's commoner one
+counts: 50% is no habit, and 100% is a rule.
 """
 
 import argparse

@@ -137,7 +137,7 @@ def test_a_config_files_own_values_stay_on_another_board():
 def test_small_boards_get_smaller_budgets_and_short_runs_enough_updates():
     usual, small, short = (resolve("default", c) for c in ({}, {"board": 6}, {"steps": 600_000}))
     assert small.steps < usual.steps / 10
-    assert all(settings.steps / settings.round_moves > 2000 for settings in (usual, small, short))
+    assert all(settings.steps / settings.round_moves > 1000 for settings in (usual, small, short))
 
 
 def test_a_level_brings_its_size_even_over_a_config_file():

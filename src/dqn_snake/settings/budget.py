@@ -10,7 +10,7 @@ from dqn_snake.settings.presets import FITTED_TO_SMALL_RUNS, PRESETS
 _USUAL_CELLS = 256
 _SMALL_BOARD_EXPONENT = 1.25
 _FEWEST_CELLS = 36  # smaller boards get this one's budget
-_UPDATES = 4_000  # a short run plays fewer moves between updates, to have about so many
+_UPDATES = 1_500  # a short run plays fewer moves between updates, to have about so many
 _FEWEST_GAMES = 64
 
 
