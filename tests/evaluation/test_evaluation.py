@@ -65,15 +65,20 @@ def test_a_game_does_not_depend_on_batches_or_threads(tmp_path, monkeypatch):
 
 
 def test_a_networks_games_are_shared_out_alike_on_any_number_of_threads():
-    records, threads = [BytesIO(), BytesIO()], set()
-    agent = load("champion")
-    choose = agent.choose
-    agent.choose = lambda games: threads.add(threading.get_ident()) or choose(games)
-    for record, count in zip(records, (2, 1), strict=True):
-        evaluate(agent, games=100, hunger_limit=4, record=record, threads=count)
-        assert len(threads) == count
-        threads.clear()
-    assert records[0].getvalue() == records[1].getvalue()
+    agent, alone, shared = load("champion"), BytesIO(), BytesIO()
+    evaluate(agent, games=100, hunger_limit=4, record=alone, threads=1)
+    together = threading.Barrier(2, timeout=120)  # passed only if two batches are played at once
+    met, choose = set(), agent.choose
+
+    def choose_together(games):
+        if threading.get_ident() not in met:
+            met.add(threading.get_ident())
+            together.wait()
+        return choose(games)
+
+    agent.choose = choose_together
+    evaluate(agent, games=100, hunger_limit=4, record=shared, threads=2)
+    assert alone.getvalue() == shared.getvalue()
     assert len(batches.split(1000, agent.rules.board)) == 8
 
 
