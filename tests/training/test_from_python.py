@@ -18,6 +18,7 @@ def test_a_callback_gets_every_row(tmp_path):
     rows = []
     agent = train(tmp_path, steps=320, callback=rows.append)
     assert rows == RunFolder(tmp_path).metrics() == agent.curves.rows
+    assert dqn_snake.load(tmp_path).curves.rows == rows
     assert "data:image/png" in agent._repr_html_()
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 from itertools import count, product
 from pathlib import Path
 
@@ -60,8 +61,8 @@ def run(arguments: argparse.Namespace) -> None:
     with Progress("Learning", len(METHODS) * len(settings)) as bar:
         for done, (method, one) in enumerate(product(METHODS, settings)):
             bar.describe(f"{method}, seed {one.seed}")
-            bar.reach(done)
-            methods[method].append(approach(solution, method, one))
+            report = partial(lambda done, share: bar.reach(done + share), done)
+            methods[method].append(approach(solution, method, one, report))
     for name, content in report_files(solution, methods).items():
         with (folder / name).open("xb") as file:
             file.write(content)

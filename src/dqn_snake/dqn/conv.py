@@ -78,8 +78,8 @@ class ConvTrunk(nn.Module):
         features = torch.stack(inputs, dim=3).permute(0, 3, 1, 2)  # channels last is quickest
         for layer in self.layers:
             # Times the floor, so that a wall looks just like the zeros beyond the edge.
-            change = layer(features).relu_() * floor[:, None]
-            features = features + change if change.shape[1] == features.shape[1] else change
+            change, kept = layer(features).relu_(), layer.in_channels == layer.out_channels
+            features = features.addcmul(change, floor[:, None]) if kept else change * floor[:, None]
 
         # The head, its left, ahead and right, the food, the tail's end, the free cells, and all.
         framed = pad(head, (1, 1, 1, 1))

@@ -1,6 +1,7 @@
 """From the name of an agent to the agent."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from dqn_snake.errors import UserError, suggestion
@@ -9,11 +10,11 @@ from dqn_snake.game.random_agent import RandomAgent
 from dqn_snake.plugins.loading import PluginSource, load_plugin
 from dqn_snake.plugins.user_policy import load_policy
 from dqn_snake.solvers import SOLVERS
+from dqn_snake.training.curves import Curves
 from dqn_snake.training.folder import RunFolder
 
 _MODEL_FILES = Path(__file__).parents[1].glob("*.safetensors")
 MODELS = dict(sorted((file.stem, file) for file in _MODEL_FILES))
-CHAMPION = MODELS["champion"]
 BUILT_IN = (*MODELS, *SOLVERS, "random")
 
 
@@ -32,8 +33,9 @@ def load(agent: str | Path, plugin: PluginSource = None) -> Agent:
     if re.search(r"\.py(:[^:/\\]*)?$", name, re.IGNORECASE):
         return load_policy(name)
     path = MODELS[agent] if isinstance(agent, str) and agent in MODELS else Path(agent).expanduser()
-    if path.is_dir():
-        path = RunFolder(path).model
+    folder = RunFolder(path) if path.is_dir() else None
+    if folder:
+        path = folder.model
         if not path.exists():
             raise UserError(f"{name} has no {path.name}, so it is not a run folder")
     elif not path.exists():
@@ -43,4 +45,8 @@ def load(agent: str | Path, plugin: PluginSource = None) -> Agent:
         )
     from dqn_snake.dqn.model_file import load_model  # the other agents need no PyTorch
 
-    return load_model(path, load_plugin(plugin), name)
+    player = load_model(path, load_plugin(plugin), name)
+    if folder:
+        with suppress(UserError):  # playing needs no metrics, so edited ones are no reason to stop
+            player.curves = Curves(folder.metrics(), str(player.rules.board))
+    return player

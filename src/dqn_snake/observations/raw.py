@@ -15,8 +15,7 @@ from dqn_snake.game.compiled import inline, kernel
 from dqn_snake.game.rules import DX, DY, Game
 from dqn_snake.game.simulator import Games
 from dqn_snake.observations.base import FixedShape, Observation
-from dqn_snake.observations.regions import _SCALARS as PLACES
-from dqn_snake.observations.regions import _describe_places as describe_places
+from dqn_snake.observations.places import PLACES, describe_places
 
 # How many cells, or blocks of the coarse map, each part reaches from its centre.
 HEAD_RADIUS, FLOW_RADIUS, FOOD_RADIUS, MAP_RADIUS = 3, 2, 2, 2

@@ -21,7 +21,8 @@ from dqn_snake.game.simulator import Games
 from dqn_snake.observations import after_move
 from dqn_snake.observations.after_move import HORIZON, MOVE
 from dqn_snake.observations.base import FixedShape, Observation
-from dqn_snake.observations.scales import log_scale, soft
+from dqn_snake.observations.places import PLACES, describe_places, turned
+from dqn_snake.observations.scales import soft
 
 
 def _window(radius: int) -> NDArray[np.int64]:
@@ -42,31 +43,6 @@ PARTS = 8  # of the body, from the tail to the head
 # How blocked a body cell counts if it will be free by the time that the head can be there.
 GONE_IN_TIME = np.float32(0.3)
 
-_SCALARS = (
-    "food_right",
-    "food_ahead",
-    "food_right_sign",
-    "food_ahead_sign",
-    "food_right_near",
-    "food_ahead_near",
-    "food_right_parity",
-    "food_ahead_parity",
-    "tail_right",
-    "tail_ahead",
-    "tail_right_sign",
-    "tail_ahead_sign",
-    "head_right",
-    "head_ahead",
-    "head_right_parity",
-    "head_ahead_parity",
-    "size",
-    "fill",
-    "free_cells",
-    "length",
-    "hunger",
-    "hunger_moves",
-    "free_parity",
-)
 _VIEW = np.dtype(
     [
         ("blocked", np.float32, len(HEAD_WINDOW)),
@@ -78,7 +54,7 @@ _VIEW = np.dtype(
         ("part_perimeter", np.float32, PARTS),
         ("part_exposure", np.float32, PARTS),
         ("part_union", np.float32, PARTS - 1),
-        *((name, np.float32) for name in _SCALARS),
+        *((name, np.float32) for name in PLACES),
     ]
 )
 _ROW = np.dtype([("view", _VIEW), ("moves", MOVE, 3)])
@@ -96,30 +72,9 @@ def _input_names() -> Iterator[str]:
         yield from (f"{name}[{right},{ahead}]" for right, ahead in window)
     for name in ("part_perimeter", "part_exposure", "part_union"):
         yield from (f"{name}[{part}]" for part in range(_VIEW[name].shape[0]))
-    yield from _SCALARS
+    yield from PLACES
     for turn in ("left", "straight", "right"):
         yield from (f"{turn}.{fact}" for fact in after_move.FACTS)
-
-
-@inline
-def _turned(game: Game, dx: int, dy: int) -> tuple[int, int]:
-    """An offset on the board as (right, ahead)."""
-    ahead_x, ahead_y = DX[game.heading], DY[game.heading]
-    return dy * ahead_x - dx * ahead_y, dx * ahead_x + dy * ahead_y
-
-
-@inline
-def _sides(game: Game) -> tuple[int, int]:
-    """The board's size across the heading, and along it."""
-    return (game.width, game.height) if DX[game.heading] == 0 else (game.height, game.width)
-
-
-@inline
-def _from_head(game: Game, x: int, y: int) -> tuple[int, int]:
-    """Turned first, so that a tie between two ways round falls alike for every heading."""
-    right, ahead = _turned(game, x - game.head_x, y - game.head_y)
-    across, along = _sides(game)
-    return rules.shortest(game, right, across), rules.shortest(game, ahead, along)
 
 
 @inline
@@ -169,40 +124,8 @@ def _describe_flow(game: Game, wrap: bool, view: Any) -> None:
         wait *= rules.on_board(game, x, y) & (wait <= game.length)
         next_x, next_y = rules.segment(game, game.length - wait - 1)
         dx, dy = rules.offset(game, x, y, next_x, next_y) if wrap else (next_x - x, next_y - y)
-        right, ahead = _turned(game, dx * (wait > 0), dy * (wait > 0))
+        right, ahead = turned(game, dx * (wait > 0), dy * (wait > 0))
         view.flow_right[cell], view.flow_ahead[cell] = right, ahead
-
-
-@inline
-def _describe_places(game: Game, view: Any) -> None:
-    side = max(game.width, game.height)
-    right, ahead = _from_head(game, game.food_x, game.food_y)
-    view.food_right, view.food_ahead = right / side, ahead / side
-    view.food_right_sign, view.food_ahead_sign = np.sign(right), np.sign(ahead)
-    view.food_right_near, view.food_ahead_near = soft(right, 2), soft(ahead, 2)
-    view.food_right_parity, view.food_ahead_parity = right & 1, ahead & 1
-
-    tail_x, tail_y = rules.segment(game, game.length - 1)
-    right, ahead = _from_head(game, tail_x, tail_y)
-    view.tail_right, view.tail_ahead = right / side, ahead / side
-    view.tail_right_sign, view.tail_ahead_sign = np.sign(right), np.sign(ahead)
-
-    # Doubled offsets from the board's middle are whole numbers on odd and even boards alike.
-    last_x, last_y = game.width - 1, game.height - 1
-    right, ahead = _turned(game, 2 * game.head_x - last_x, 2 * game.head_y - last_y)
-    across, along = (last_x, last_y) if DX[game.heading] == 0 else (last_y, last_x)
-    view.head_right, view.head_ahead = (0.0, 0.0) if game.wrap else (right / across, ahead / along)
-    view.head_right_parity = ((across + right) // 2) & 1
-    view.head_ahead_parity = ((along + ahead) // 2) & 1
-
-    cells = game.open_cells
-    view.size = log_scale(cells)
-    view.fill = game.length / cells
-    view.free_cells = log_scale(cells - game.length)
-    view.length = log_scale(game.length)
-    view.hunger = game.hunger / game.hunger_limit
-    view.hunger_moves = log_scale(game.hunger)
-    view.free_parity = (cells - game.length) & 1
 
 
 @inline
@@ -270,7 +193,7 @@ def _describe(
         )
         _describe_flow(game, wrap, view)
         _describe_body(game, empty, free, view)
-        _describe_places(game, view)
+        describe_places(game, view)
 
 
 _NAMES = tuple(_input_names())

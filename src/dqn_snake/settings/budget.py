@@ -5,10 +5,9 @@ from typing import Any
 
 from dqn_snake.board import Board
 from dqn_snake.settings.definition import Settings
-from dqn_snake.settings.presets import FITTED_TO_SMALL_RUNS, PRESETS
+from dqn_snake.settings.presets import BUDGET_EXPONENT, PRESETS
 
 _USUAL_CELLS = 256
-_SMALL_BOARD_EXPONENT = 1.25
 _FEWEST_CELLS = 36  # smaller boards get this one's budget
 _UPDATES = 1_500  # a short run plays fewer moves between updates, to have about so many
 _FEWEST_GAMES = 64
@@ -23,9 +22,9 @@ def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, A
         "steps": round(usual.steps / growth),
         "eval_games": max(2, round(usual.eval_games / growth**2)),
     }
-    fitted = preset in FITTED_TO_SMALL_RUNS
+    fitted = preset in BUDGET_EXPONENT
     if fitted and (share := max(board.cells, _FEWEST_CELLS) / usual.rules.board.cells) < 1:
-        values["steps"] = int(round(usual.steps * share**_SMALL_BOARD_EXPONENT, -5))
+        values["steps"] = int(round(usual.steps * share ** BUDGET_EXPONENT[preset], -5))
     steps = chosen.get("steps", values["steps"])
     values["learning_starts"] = min(usual.learning_starts, steps // 4)
     if fitted:

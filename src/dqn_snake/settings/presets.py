@@ -75,7 +75,7 @@ _RAINBOW: dict[str, Any] = {
 
 _CNN = _DEFAULT | {
     "board": "10x10",
-    "steps": 2_400_000,
+    "steps": 2_000_000,
     "observation": "grid",
     "network": "conv",
     "hidden": (128,),
@@ -127,8 +127,9 @@ PRESETS: dict[str, dict[str, Any]] = {
     "raw": _RAW,
     "champion": _CHAMPION,
 }
-# These get a smaller budget on a smaller board, and more updates a move in a short run.
-FITTED_TO_SMALL_RUNS = ("default", "raw", "cnn")
+# On a board smaller than its own, such a preset's steps shrink with this power of the cells. In a
+# short run it also makes fewer moves between updates.
+BUDGET_EXPONENT = {"default": 1.25, "raw": 1.25, "cnn": 0.6}
 QUICK_PRESET_OF = {"champion": "default", "champion-raw": "raw"}
 
 

@@ -4,7 +4,7 @@ All three play the same way: epsilon-greedy, from states drawn uniformly, so tha
 seen. The networks get the whole state as input, so the exact answer is within their reach.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -76,14 +76,23 @@ def recipe(**changes: object) -> Settings:
     return resolve("classic", _RECIPE, changes)
 
 
-def approach(solution: Solution, method: str, settings: Settings) -> dict[int, Distance]:
+def approach(
+    solution: Solution,
+    method: str,
+    settings: Settings,
+    report: Callable[[float], None] = lambda share_done: None,
+) -> dict[int, Distance]:
     """One run of one of the METHODS: its distance from the answer, by moves played."""
     if method == "Q-learning":
         tables = _tabular(solution.snake, settings)
     else:
         tables = _deep(solution.snake, settings.model_copy(update={"double": method != "DQN"}))
     with plain_torch(), torch_threads(1):
-        return {moves: solution.distance(q) for moves, q in tables}
+        distances = {}
+        for moves, q in tables:
+            distances[moves] = solution.distance(q)
+            report(moves / settings.steps)
+        return distances
 
 
 def _stops(settings: Settings) -> list[int]:
