@@ -15,6 +15,7 @@ from dqn_snake.training.folder import RunFolder
 
 _MODEL_FILES = Path(__file__).parents[1].glob("*.safetensors")
 MODELS = dict(sorted((file.stem, file) for file in _MODEL_FILES))
+CHAMPION = MODELS["champion"]
 BUILT_IN = (*MODELS, *SOLVERS, "random")
 
 
