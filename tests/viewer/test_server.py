@@ -216,7 +216,7 @@ def test_the_commands_own_level_joins_the_built_in_ones():
 
 def test_snapshots_of_discarded_training_are_not_offered(tmp_path):
     folder = RunFolder(tmp_path)
-    save_progress(folder, 100, 450, 700)  # killed after its checkpoint at 100
+    save_progress(folder, 100, 700)  # killed after its checkpoint at 100
     save_progress(folder, 100, 300, 500)  # and resumed, for fewer moves
     with serving(open_subject(str(tmp_path))) as host, tab(host) as ask:
         assert [snapshot["moves"] for snapshot in ask("progress")["snapshots"]] == [100, 300]

@@ -25,10 +25,9 @@ def progress(run: Run) -> Json:
         "snapshots": [
             {"moves": moves, "stamp": stamp(path)}
             for moves, path in folder.snapshots()
-            # Each is taken with a row. One without belongs to training that a resume discarded.
-            if (moves in rows if rows else moves <= trained)
-            # A finished run's last snapshot is its model, which has a place on the slider already.
-            and (training or moves != trained)
+            # One from beyond the latest weights belongs to training that a resume discarded, and
+            # a finished run's last is its model, which has a place on the slider already.
+            if moves < trained or (training and moves == trained)
         ],
         "curves": {name: _curve(rows, name) for name in CURVES},
         "skipped_rows": skipped,

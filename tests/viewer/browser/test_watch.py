@@ -179,7 +179,9 @@ def test_a_fatal_move_is_named_and_leaves_the_other_bars_their_scale(visit):
 
 @pytest.mark.parametrize("size", [(390, 720), (844, 390)])
 def test_a_phone_holds_the_board_its_controls_and_its_legend(visit, size):
-    page = visit(Player(untrained(board="16x16")), phone(*size, locale="zh-CN", color_scheme="dark"))
+    page = visit(
+        Player(untrained(board="16x16")), phone(*size, locale="zh-CN", color_scheme="dark")
+    )
     page.evaluate("""() => {
         const pens = CanvasRenderingContext2D.prototype, fill = pens.fillText;
         pens.fillText = function (...words) {
