@@ -15,6 +15,9 @@ QUIET = (
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
+    # The address bar's pop-ups are pages too. This replaces Playwright's list, hence the rest.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "PaintHolding,Translate,MediaRouter,OptimizationHints",
     "--disable-gpu",  # or it would emulate one, at several times the cost
     "--no-first-run",
 )
