@@ -1,5 +1,8 @@
+from io import BytesIO
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from dqn_snake import Position, UserError
 from dqn_snake.game.drawing import FOOD, GROUND, HEAD, WALL, ansi, draw
@@ -66,3 +69,9 @@ def test_a_lone_head_is_drawn():
 def test_bad_cell_sizes_are_refused(size):
     with pytest.raises(UserError, match="cell size"):
         draw(HOOK, size)
+
+
+def test_a_position_shows_itself_in_a_notebook():
+    position = Position(8, 4, ((2, 2), (1, 2)), (5, 0), walls=[(0, 0)])
+    shown = Image.open(BytesIO(position._repr_png_()))
+    assert (np.asarray(shown) == draw(position, 32)).all()

@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("agent", metavar="AGENT", help="a run folder, a model file or champion")
     add("--out", type=Path, required=True, metavar="F.onnx", help="where to write")
-    add("--plugin", metavar="FILE.py", help="the observation of a model trained with one")
+    add("--plugin", metavar="FILE.py", help="for a model trained with one")
     add("--force", action="store_true", help="replace the file if it exists")
 
 

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
+from io import BytesIO
 from itertools import pairwise
 from typing import Any, Self
 
@@ -69,6 +70,16 @@ class Position:
 
         costs = [cost(cell) for cell in self._beside(self.body[0])]
         return costs.index(min(costs))
+
+    def _repr_png_(self) -> bytes:
+        """For a notebook."""
+        from PIL import Image
+
+        from dqn_snake.game.drawing import draw  # which imports this module
+
+        cell_size = min(384 // max(self.width, self.height), 32)
+        Image.fromarray(draw(self, cell_size)).save(picture := BytesIO(), "PNG")
+        return picture.getvalue()
 
     def _beside(self, cell: Cell) -> list[Cell]:
         return list(neighbours(cell, (self.width, self.height), self.wrap))

@@ -41,7 +41,8 @@ class Session:
     def run(self) -> Run:
         trainer, settings = self.trainer, self.trainer.settings
         if self.shown and not trainer.finished:
-            tell(f"Training to {settings.steps:,} moves in {self.folder.path}")
+            if not in_notebook():  # where it would look like an error
+                tell(f"Training to {settings.steps:,} moves in {self.folder.path}")
             if settings.rules.unfillable:
                 tell(settings.rules.unfillable)
         try:
