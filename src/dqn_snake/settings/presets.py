@@ -119,6 +119,26 @@ _RAW = _DEFAULT | {
     "curriculum_share": 0.4,
 }
 
+_CHAMPION_RAW = _RAW | {
+    "steps": 140_000_000,
+    "threads": 1,
+    "hidden": (192, 128, 128, 128),
+    "risk_weight": 80.0,
+    "gamma": 0.992,
+    "reward_scale": 0.12,
+    "n_step": 80,
+    "games": 512,
+    "moves_per_update": 6,
+    "batch_size": 2048,
+    "replay_size": 400_000,
+    "learning_rate": 9e-4,
+    "decay_share": 0.9,
+    "epsilon_share": 0.4,
+    "rewind": 0.5,
+    "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0, 1.0, 1.25),
+    "curriculum_share": 0.12,
+}
+
 PRESETS: dict[str, dict[str, Any]] = {
     "default": _DEFAULT,
     "classic": {},
@@ -126,6 +146,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "cnn": _CNN,
     "raw": _RAW,
     "champion": _CHAMPION,
+    "champion-raw": _CHAMPION_RAW,
 }
 # On a board smaller than its own, such a preset's steps shrink with this power of the cells. In a
 # short run it also makes fewer moves between updates.
