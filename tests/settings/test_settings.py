@@ -140,6 +140,12 @@ def test_small_boards_get_smaller_budgets_and_short_runs_enough_updates():
     assert all(settings.steps / settings.round_moves > 1000 for settings in (usual, small, short))
 
 
+def test_a_short_run_trusts_its_risk_head_less_unless_told_otherwise():
+    usual, short = resolve(), resolve("default", {"steps": 150_000})
+    assert short.risk_weight == usual.risk_weight / 20 and short.n_step < usual.n_step
+    assert resolve("default", {"steps": 150_000, "risk_weight": 200}).risk_weight == 200
+
+
 def test_a_level_brings_its_size_even_over_a_config_file():
     level = "......\n" * 3 + "##....\n"
     assert resolve("default", resolve().model_dump(), {"level": level}).board == "6x4"

@@ -9,18 +9,27 @@ from dqn_snake.settings import resolve
 from dqn_snake.training.task import task_for
 from dqn_snake.training.trainer import Trainer
 
+QUICK = {
+    "games": 64,
+    "batch_size": 128,
+    "target_interval": 10,
+    "gamma": 0.8,
+    "hidden": 64,
+    "learning_rate": 5e-3,
+}
+
 
 @pytest.mark.parametrize(
     ("preset", "changes", "least"),
     [
         ("classic", {"steps": 400_000}, 10),
-        ("rainbow", {"steps": 60_000, "board": 6, "games": 64, "batch_size": 128}, 4),
-        ("default", {"steps": 100_000, "board": 6}, 20),
-        ("cnn", {"steps": 30_000, "board": 4, "channels": 8, "hidden": 32}, 5),
+        ("rainbow", {"steps": 60_000, "board": 6} | QUICK, 5),
+        ("default", {"steps": 100_000, "board": 6}, 20),  # classic gets to about 15
+        ("cnn", {"steps": 40_000, "board": 4, "channels": 8, "hidden": 32}, 5),
     ],
 )
 def test_a_preset_learns_to_eat(preset, changes, least):
-    settings = resolve(preset, changes, {"threads": 1, "target_interval": 25})
+    settings = resolve(preset, changes, {"threads": 1})
     trainer = Trainer(settings, task_for(settings, Plugin()))
     assert evaluate(trainer.agent(), games=20).mean_score < 1.5
     for _ in trainer.rounds():

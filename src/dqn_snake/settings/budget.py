@@ -11,6 +11,8 @@ _USUAL_CELLS = 256
 _FEWEST_CELLS = 36  # smaller boards get this one's budget
 _UPDATES = 1_500  # a short run plays fewer moves between updates, to have about so many
 _FEWEST_GAMES = 64
+# Below these shares of the preset's steps, risk_weight and n_step shrink in proportion.
+_RISK_SHARE, _RETURN_SHARE = 1 / 5, 1 / 40
 
 
 def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, Any]:
@@ -28,8 +30,17 @@ def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, A
     steps = chosen.get("steps", values["steps"])
     values["learning_starts"] = min(usual.learning_starts, steps // 4)
     if fitted:
-        values |= _round_for(usual, steps, chosen)
+        values |= _round_for(usual, steps, chosen) | _caution_for(usual, steps)
     return values
+
+
+def _caution_for(usual: Settings, steps: int) -> dict[str, float]:
+    """A short run has a rough risk head and noisy long returns. Trusting them, it would starve."""
+    share = steps / usual.steps
+    return {
+        "risk_weight": max(round(usual.risk_weight * min(share / _RISK_SHARE, 1), 1), 0.1),
+        "n_step": max(round(usual.n_step * min(share / _RETURN_SHARE, 1)), 1),
+    }
 
 
 def _round_for(usual: Settings, steps: int, chosen: Mapping[str, Any]) -> dict[str, int]:

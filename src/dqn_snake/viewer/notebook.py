@@ -11,9 +11,10 @@ from dqn_snake.files import write_whole
 from dqn_snake.game.position import Position
 
 if TYPE_CHECKING:
+    from dqn_snake.plugins.loading import PluginSource
     from dqn_snake.viewer.subjects import Player, Records
 
-_STILL_HEIGHT, _HEIGHT, _SIDE_BY_SIDE_HEIGHT = 430, 620, 740  # pixels
+_STILL_HEIGHT, _HEIGHT, _SIDE_BY_SIDE_HEIGHT = 430, 660, 740  # pixels
 
 
 class Shown:
@@ -48,7 +49,7 @@ def show(
     wrap: bool | None = None,
     seed: int = 0,
     game: int = 0,
-    plugin: str | Path | None = None,
+    plugin: "PluginSource" = None,
 ) -> Shown:
     """Play a game inline, in Jupyter or Colab.
 
@@ -79,7 +80,7 @@ def _flattened(subjects: tuple[object, ...]) -> Iterator[object]:
         yield from subject if isinstance(subject, list | tuple | Iterator) else [subject]
 
 
-def _open(given: list[object], plugin: str | Path | None) -> list["Player | Records"]:
+def _open(given: list[object], plugin: "PluginSource") -> list["Player | Records"]:
     from dqn_snake.game.records import GameRecord
     from dqn_snake.plugins.user_policy import as_agent
     from dqn_snake.viewer.subjects import Player, Records, open_subject
