@@ -1,4 +1,9 @@
+import os
+
 import pytest
+
+# The tests already run on every core, and PyTorch's own threads would only fight them.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.fixture

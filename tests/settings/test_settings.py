@@ -121,7 +121,12 @@ def test_schedules_follow_the_moves():
 @pytest.mark.parametrize("preset", ["default", "classic", "cnn"])
 @pytest.mark.parametrize(
     ("first", "then"),
-    [({"board": 64}, {"board": 16}), ({}, {"board": 6}), ({"steps": 40_000}, {"steps": 9_000_000})],
+    [
+        ({"board": 64}, {"board": 16}),
+        ({"wrap": True}, {"wrap": False}),
+        ({}, {"board": 6}),
+        ({"steps": 40_000}, {"steps": 9_000_000}),
+    ],
 )
 def test_a_config_files_derived_values_are_derived_again(preset, first, then):
     stored = resolve(preset, first, {"gamma": 0.5}).model_dump()

@@ -1,11 +1,11 @@
-"""The settings that a preset derives from the board and from the length of the run."""
+"""The settings that a preset derives from the board, its wrap and the length of the run."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from dqn_snake.board import Board
 from dqn_snake.settings.definition import Settings
-from dqn_snake.settings.presets import BUDGET_EXPONENT, PRESETS
+from dqn_snake.settings.presets import BUDGET_EXPONENT, PRESETS, WITH_WRAP
 
 _USUAL_CELLS = 256
 _FEWEST_CELLS = 36  # smaller boards get this one's budget
@@ -16,8 +16,8 @@ _RISK_SHARE, _RETURN_SHARE = 1 / 5, 1 / 40
 
 
 def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, Any]:
-    """The preset's values for this board. Those of a run's length follow any `chosen` steps."""
-    usual = Settings(**PRESETS[preset])
+    """The preset's values for this board. Some follow the `chosen` steps, games and wrap."""
+    usual = Settings(**PRESETS[preset] | (WITH_WRAP.get(preset, {}) if chosen.get("wrap") else {}))
     # Big boards have slower moves and far longer games, so presets ask for fewer of both.
     growth = max(board.cells / _USUAL_CELLS, 1)
     values = {

@@ -151,6 +151,8 @@ PRESETS: dict[str, dict[str, Any]] = {
 # On a board smaller than its own, such a preset's steps shrink with this power of the cells. In a
 # short run it also makes fewer moves between updates.
 BUDGET_EXPONENT = {"default": 1.25, "raw": 1.25, "cnn": 0.6}
+# With the usual values, about one game in thirty starves on a board that wraps.
+WITH_WRAP = {"default": {"n_step": 48, "risk_weight": 100.0}}
 QUICK_PRESET_OF = {"champion": "default", "champion-raw": "raw"}
 
 

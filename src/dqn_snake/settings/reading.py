@@ -22,6 +22,7 @@ _NEW_IN_FORMAT_3 = (
     *("atoms", "lowest_atom", "highest_atom", "loss"),
 )
 MAX_FILE_BYTES = 1 << 20
+_CAUSES = ("board", "wrap", "steps")  # the settings that a preset derives others from
 _LISTS = {key for key, value in Settings() if isinstance(value, tuple)}
 
 
@@ -49,7 +50,7 @@ def _with_board_of_level(layer: Mapping[str, Any]) -> dict[str, Any]:
 
 def _derived(preset: str, chosen: Mapping[str, Any]) -> dict[str, Any]:
     # Only these are checked so far, since the preset's other values may not fit them yet.
-    asked = {key: chosen[key] for key in ("board", "steps", "games") if key in chosen}
+    asked = {key: chosen[key] for key in (*_CAUSES, "games") if key in chosen}
     checked = {key: _checked(key, value) for key, value in asked.items()}
     board = checked.get("board", PRESETS[preset].get("board", Settings().board))
     return derived(preset, Board.parse(board), checked)
@@ -65,11 +66,11 @@ def _checked(key: str, value: Any) -> Any:
 
 
 def _derived_again(stored: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """A run's config.toml holds every value, also those derived from its board and its steps."""
-    if stored.keys() != Settings.model_fields.keys() or not changes.keys() & {"board", "steps"}:
+    """A run's config.toml holds every value, also those derived from its other settings."""
+    if stored.keys() != Settings.model_fields.keys() or not changes.keys() & _CAUSES:
         return stored
     preset = nearest_preset(stored)
-    was = _derived(preset, {key: stored[key] for key in ("board", "steps")})
+    was = _derived(preset, {key: stored[key] for key in _CAUSES})
     own = {key: value for key, value in stored.items() if key not in was or value != was[key]}
     return stored | _derived(preset, {**own, **changes}) | own
 

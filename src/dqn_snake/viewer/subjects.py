@@ -13,6 +13,7 @@ from dqn_snake.errors import UserError, check_range
 from dqn_snake.evaluation.agents import BUILT_IN, load
 from dqn_snake.game.policy import Agent
 from dqn_snake.game.records import GameRecord, read_records
+from dqn_snake.plugins.loading import PluginSource
 from dqn_snake.training.folder import RunFolder
 from dqn_snake.viewer.thoughts import has_network
 
@@ -86,7 +87,7 @@ class Player:
 class Run(Player):
     """A run folder, whose weights may be replaced at any time."""
 
-    def __init__(self, folder: RunFolder, plugin: str | Path | None) -> None:
+    def __init__(self, folder: RunFolder, plugin: PluginSource) -> None:
         self.folder = folder
         self.edition = 0  # how often the latest weights have changed
         self._plugin = plugin
@@ -116,7 +117,7 @@ def stamp(path: Path) -> str | None:
     return f"{status.st_mtime_ns}.{status.st_ino}"
 
 
-def open_subject(name: str | Path, plugin: str | Path | None = None) -> Player | Records:
+def open_subject(name: str | Path, plugin: PluginSource = None) -> Player | Records:
     path = Path(name).expanduser()
     if path.is_dir() and name not in BUILT_IN:
         return Run(RunFolder(path), plugin)
