@@ -49,5 +49,5 @@ def load(agent: str | Path, plugin: PluginSource = None) -> Agent:
     player = load_model(path, load_plugin(plugin), name)
     if folder:
         with suppress(UserError):  # playing needs no metrics, so edited ones are no reason to stop
-            player.curves = Curves(folder.metrics(), str(player.rules.board))
+            player.curves = Curves(folder.metrics(), str(player.rules))
     return player

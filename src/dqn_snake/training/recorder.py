@@ -122,7 +122,7 @@ class Recorder:
         folder, rows = self.folder, self.history.rows
         files = {folder.model: self._model(), folder.metrics_file: metrics_csv(rows)}
         if rows:
-            files[folder.curves] = curves_png(rows, self.trainer.settings.board)
+            files[folder.curves] = curves_png(rows, str(self.trainer.settings.rules))
         return [path for path, data in files.items() if not self._write(path, data, tries=tries)]
 
     def _share_done(self) -> int:

@@ -61,7 +61,7 @@ class Session:
                 f"Saved at move {trainer.moves:,}. Go on with: {self._go_on(self.folder)}"
             )
         agent = trainer.agent(str(self.folder.path))
-        agent.curves = Curves(self.history.rows, str(settings.rules.board))
+        agent.curves = Curves(self.history.rows, str(settings.rules))
         return Run(self.folder, settings, agent)
 
     def _train(self, recorder: Recorder, interrupted: Event) -> None:
