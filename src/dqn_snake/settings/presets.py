@@ -75,14 +75,14 @@ _RAINBOW: dict[str, Any] = {
 
 _CNN = _DEFAULT | {
     "board": "10x10",
-    "steps": 2_000_000,
+    "steps": 3_000_000,
     "observation": "grid",
     "network": "conv",
     "hidden": (128,),
     "reward_stranded": 0.0,
     "reward_scale": 0.15,
     "reward_win": 10.0,
-    "risk_weight": 15.0,
+    "risk_weight": 35.0,
     "risk_bias": -4.0,
     "risk_gamma": 0.98,
     "double": False,
@@ -150,7 +150,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 # On a board smaller than its own, such a preset's steps shrink with this power of the cells. In a
 # short run it also makes fewer moves between updates.
-BUDGET_EXPONENT = {"default": 1.25, "raw": 1.25, "cnn": 0.6}
+BUDGET_EXPONENT = {"default": 1.25, "raw": 1.25, "cnn": 1.0}
 # With the usual values, about one game in thirty starves on a board that wraps.
 WITH_WRAP = {"default": {"n_step": 48, "risk_weight": 100.0}}
 QUICK_PRESET_OF = {"champion": "default", "champion-raw": "raw"}
