@@ -147,7 +147,7 @@ def test_small_boards_get_smaller_budgets_and_short_runs_enough_updates():
 
 def test_a_short_run_trusts_its_risk_head_less_unless_told_otherwise():
     usual, short = resolve(), resolve("default", {"steps": 150_000})
-    assert short.risk_weight == usual.risk_weight / 20 and short.n_step < usual.n_step
+    assert short.risk_weight == usual.risk_weight / 100 and short.n_step < usual.n_step
     assert resolve("default", {"steps": 150_000, "risk_weight": 200}).risk_weight == 200
 
 

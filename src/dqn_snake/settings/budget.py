@@ -1,44 +1,48 @@
-"""The settings that a preset derives from the board, its wrap and the length of the run."""
+"""The settings that a preset derives from the rules and the length of the run."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from dqn_snake.board import Board
 from dqn_snake.settings.definition import Settings
-from dqn_snake.settings.presets import BUDGET_EXPONENT, PRESETS, WITH_WRAP
+from dqn_snake.settings.presets import FOR_RULES, PRESETS, SCALING
 
 _USUAL_CELLS = 256
 _FEWEST_CELLS = 36  # smaller boards get this one's budget
 _UPDATES = 1_500  # a short run plays fewer moves between updates, to have about so many
 _FEWEST_GAMES = 64
-# Below these shares of the preset's steps, risk_weight and n_step shrink in proportion.
-_RISK_SHARE, _RETURN_SHARE = 1 / 5, 1 / 40
+_RETURN_SHARE = 1 / 40  # of the preset's steps, below which n_step falls in proportion
 
 
 def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, Any]:
-    """The preset's values for this board. Some follow the `chosen` steps, games and wrap."""
-    usual = Settings(**PRESETS[preset] | (WITH_WRAP.get(preset, {}) if chosen.get("wrap") else {}))
+    """The preset's values for this board. Some follow the `chosen` steps, games and rules."""
+    own = dict(PRESETS[preset])
+    for key, changes in FOR_RULES.get(preset, {}).items():
+        own |= changes if chosen.get(key) else {}
+    usual = Settings(**own)
     # Big boards have slower moves and far longer games, so presets ask for fewer of both.
     growth = max(board.cells / _USUAL_CELLS, 1)
     values = {
         "steps": round(usual.steps / growth),
         "eval_games": max(2, round(usual.eval_games / growth**2)),
     }
-    fitted = preset in BUDGET_EXPONENT
+    fitted = preset in SCALING
     if fitted and (share := max(board.cells, _FEWEST_CELLS) / usual.rules.board.cells) < 1:
-        values["steps"] = int(round(usual.steps * share ** BUDGET_EXPONENT[preset], -5))
+        values["steps"] = int(round(usual.steps * share ** SCALING[preset].exponent, -5))
     steps = chosen.get("steps", values["steps"])
     values["learning_starts"] = min(usual.learning_starts, steps // 4)
     if fitted:
-        values |= _round_for(usual, steps, chosen) | _caution_for(usual, steps)
+        values |= _round_for(usual, steps, chosen) | _caution_for(
+            usual, steps, SCALING[preset].risk_share
+        )
     return values
 
 
-def _caution_for(usual: Settings, steps: int) -> dict[str, float]:
+def _caution_for(usual: Settings, steps: int, risk_share: float) -> dict[str, float]:
     """A short run has a rough risk head and noisy long returns. Trusting them, it would starve."""
     share = steps / usual.steps
     return {
-        "risk_weight": max(round(usual.risk_weight * min(share / _RISK_SHARE, 1), 1), 0.1),
+        "risk_weight": max(round(usual.risk_weight * min(share / risk_share, 1), 1), 0.1),
         "n_step": max(round(usual.n_step * min(share / _RETURN_SHARE, 1)), 1),
     }
 

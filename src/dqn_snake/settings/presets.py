@@ -1,7 +1,7 @@
 """Named sets of settings, as differences from the definition's defaults."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from dqn_snake.settings.definition import Settings
 
@@ -16,7 +16,7 @@ _DEFAULT: dict[str, Any] = {
     "reward_scale": 0.07,
     "hidden": (128, 128),
     "dueling": True,
-    "risk_weight": 60.0,
+    "risk_weight": 200.0,
     "risk_bias": -7.0,
     "double": True,
     "gamma": 0.997,
@@ -49,7 +49,6 @@ _CHAMPION = _DEFAULT | {
     "steps": 240_000_000,
     "threads": 1,
     "hidden": (256, 128, 128),
-    "risk_weight": 200.0,
     "risk_bias": 0.0,
     "n_step": 128,
     "games": 512,
@@ -147,11 +146,20 @@ PRESETS: dict[str, dict[str, Any]] = {
     "champion": _CHAMPION,
     "champion-raw": _CHAMPION_RAW,
 }
-# On a board smaller than its own, such a preset's steps shrink with this power of the cells. In a
-# short run it also makes fewer moves between updates.
-BUDGET_EXPONENT = {"default": 1.25, "raw": 1.25, "cnn": 1.0}
-# With the usual values, about one game in thirty starves on a board that wraps.
-WITH_WRAP = {"default": {"n_step": 48, "risk_weight": 100.0}}
+
+
+class Scaling(NamedTuple):
+    """How a preset shrinks. One that does also makes fewer moves between a short run's updates."""
+
+    exponent: float  # on a board smaller than its own, steps follow this power of the cells
+    risk_share: float  # below this share of its steps, risk_weight falls in proportion
+
+
+SCALING = {"default": Scaling(1.25, 1.0), "raw": Scaling(1.25, 0.2), "cnn": Scaling(1.0, 0.2)}
+# What differs on other kinds of board, where the later setting wins. Wrap tends to starve a snake.
+FOR_RULES: dict[str, dict[str, dict[str, Any]]] = {
+    "default": {"level": {"risk_weight": 60.0}, "wrap": {"risk_weight": 100.0, "n_step": 48}}
+}
 QUICK_PRESET_OF = {"champion": "default", "champion-raw": "raw"}
 
 

@@ -22,7 +22,7 @@ _NEW_IN_FORMAT_3 = (
     *("atoms", "lowest_atom", "highest_atom", "loss"),
 )
 MAX_FILE_BYTES = 1 << 20
-_CAUSES = ("board", "wrap", "steps")  # the settings that a preset derives others from
+_CAUSES = ("board", "level", "wrap", "steps")  # the settings that a preset derives others from
 _LISTS = {key for key, value in Settings() if isinstance(value, tuple)}
 
 
