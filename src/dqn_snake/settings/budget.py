@@ -22,7 +22,7 @@ def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, A
     usual = Settings(**own)
     # Big boards have slower moves and far longer games, so presets ask for fewer of both.
     growth = max(board.cells / _USUAL_CELLS, 1)
-    values = {
+    values: dict[str, Any] = {
         "steps": round(usual.steps / growth),
         "eval_games": max(2, round(usual.eval_games / growth**2)),
     }
