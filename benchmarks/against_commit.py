@@ -18,7 +18,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-WARM_UP_ROUNDS, TURNS, ROUNDS = 300, 9, 60
+WARM_UP_ROUNDS, TURNS, ROUNDS = 300, 21, 60
 
 # It finds its way by the package's public name, since modules have moved between commits.
 SIDE = """
