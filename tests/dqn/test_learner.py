@@ -70,7 +70,7 @@ def test_each_switch_picks_the_next_move_for_both_heads(switches, masked, picked
     constant(learner.online, [9.0, 0.0, 0.0], [0.5, 0.5, 0.5])
     fatal = column(False, False, True) if masked else None
     batch = Batch(STATE, FIRST, column(1.0, 0.0), column(0.5, 0.9), STATE, WHOLE, fatal, fatal)
-    targets = learner.targets(batch, learner.online(STATE))
+    targets = learner.targets(batch, *learner.passes(batch))
     assert [y.item() for y in targets] == pytest.approx(
         [1 + 0.5 * food[picked], 0.9 * risk[picked]]
     )

@@ -8,6 +8,7 @@ from dqn_snake.plugins.loading import Plugin
 from dqn_snake.settings import resolve
 from dqn_snake.training.task import task_for
 from dqn_snake.training.trainer import Trainer
+from tests.training import support
 
 QUICK = {
     "games": 64,
@@ -41,3 +42,13 @@ def test_a_preset_learns_to_eat(preset, changes, least):
 def test_a_gpu_run_gives_a_model_that_plays_on_the_cpu(tmp_path):
     train(out=tmp_path, device="cuda", board=6, steps=500_000, prioritized=True)
     assert evaluate(load(tmp_path), games=20).mean_score > 15
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+def test_a_gpu_run_resumes_exactly_on_other_threads(tmp_path):
+    preset, changes = "default", {"device": "cuda", "steps": 1200}
+    support.train(tmp_path / "whole", preset, threads=1, **changes)
+    stop = lambda row: row["moves"] >= 640  # noqa: E731
+    support.train(tmp_path / "broken", preset, threads=3, callback=stop, **changes)
+    support.resume(tmp_path / "broken")
+    assert support.results(tmp_path / "broken") == support.results(tmp_path / "whole")

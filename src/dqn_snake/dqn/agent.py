@@ -142,5 +142,6 @@ def track_of(provenance: dict[str, Any]) -> str | None:
     if not isinstance(settings, dict) or "plugin" in map(settings.get, ("observation", "reward")):
         return None
     inherited = parent.get("track") if isinstance(parent, dict) else "raw board"
-    searched = settings.get("observation") == "regions" or settings.get("reward_stranded")
+    searches = settings.get("observation") in ("regions", "regions2")
+    searched = searches or settings.get("reward_stranded")
     return "searched inputs" if inherited and searched else inherited

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from dqn_snake.crew import Crew
 from dqn_snake.dqn.architecture import Architecture
 from dqn_snake.dqn.choices import TURN_OF_ACTION
 from dqn_snake.dqn.network import QNetwork, dense_layers
@@ -26,7 +27,7 @@ class ConvQNetwork(QNetwork):
         self.architecture = architecture
         self.turn_of_action = nn.Buffer(torch.tensor(TURN_OF_ACTION), persistent=False)
 
-    def forward(self, planes: Tensor) -> Tensor:
+    def forward(self, planes: Tensor, crew: Crew | None = None) -> Tensor:
         heading = heading_of(planes)
         by_turn = super().forward(facing_up(planes, heading))
         return by_turn.gather(1, self.turn_of_action[heading].T.expand(by_turn.shape[0], 4, -1))

@@ -51,6 +51,23 @@ def torch_threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
+def prepare_thread() -> None:
+    """For a new thread of a crew: as within `torch_threads(1)` and `without_subnormals`."""
+    torch.get_num_threads()  # PyTorch's first call on a thread would undo the next line
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+
+
+@contextmanager
+def without_subnormals() -> Iterator[None]:
+    """The gradients of near-certain risks underflow, and such numbers are many times slower."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
 @contextmanager
 def plain_torch() -> Iterator[None]:
     """PyTorch as it starts, whatever the caller has set: float32 on the CPU, with gradients."""

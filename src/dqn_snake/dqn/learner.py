@@ -6,6 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from dqn_snake.crew import ALONE, Crew
 from dqn_snake.dqn import losses
 from dqn_snake.dqn.heads import FOOD, RISK
 from dqn_snake.dqn.network import QNetwork, copy_weights
@@ -24,10 +25,14 @@ class Update(NamedTuple):
 
 class Learner:
     def __init__(
-        self, network: QNetwork, settings: Settings, loss: losses.Loss | None = None
+        self,
+        network: QNetwork,
+        settings: Settings,
+        loss: losses.Loss | None = None,
+        crew: Crew = ALONE,
     ) -> None:
-        """`loss` takes the place of the one that the settings name."""
-        self.settings, self.online = settings, network
+        """`loss` takes the place of the one that the settings name. `crew` has the threads."""
+        self.settings, self.online, self.crew = settings, network, crew
         self.target = copy.deepcopy(network).eval().requires_grad_(False)
         self.heads = network.architecture.heads(loss or losses.BUILT_IN[settings.loss])
         self.optimizers = Optimizers(network, settings.optimizer, network.precision)
@@ -38,16 +43,17 @@ class Learner:
         if self.settings.noisy:
             draw_noise(self.online)
             draw_noise(self.target)
-        outputs = self.online(batch.inputs)
+        outputs, next_outputs, chooser = self.passes(batch)
         played = self.online.by_head(at_action(outputs, batch.action))
-        heads = list(zip(self.heads, played, self.targets(batch, outputs), strict=True))
+        targets = self.targets(batch, outputs, next_outputs, chooser)
+        heads = list(zip(self.heads, played, targets, strict=True))
         each_move = [head.loss(q, y) for head, q, y in heads]
         if batch.fatal is not None:
             each_move.append(self.settings.fatal_weight * self._fatal_loss(batch, outputs))
         loss = (sum(each_move[1:], each_move[0]) * batch.weight).mean()
 
         loss.backward()
-        self.optimizers.step(learning_rate)
+        self.optimizers.step(learning_rate, self.crew)
         self.updates += 1
         if self.updates % self.settings.target_interval == 0:
             copy_weights(self.online, self.target)
@@ -57,12 +63,24 @@ class Learner:
         errors = torch.stack([head.error(q.detach(), y) for head, q, y in heads])
         return Update(loss.item(), errors.sum(dim=0))
 
+    def passes(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """The outputs for the states, those for the next states, and those that choose there."""
+        passes = [(self.online, batch.inputs, True), (self.target, batch.next_inputs, False)]
+        if self.settings.double:  # the online network chooses (van Hasselt et al., 2016)
+            passes.append((self.online, batch.next_inputs, False))
+
+        def run(network: QNetwork, inputs: Tensor, with_gradient: bool) -> Tensor:
+            with torch.set_grad_enabled(with_gradient):
+                return network(inputs, self.crew)
+
+        found = self.crew.map(run, passes, alone=not self.online.shares_work(len(batch.inputs)))
+        return found[0], found[1], found[-1]
+
     @torch.no_grad()
-    def targets(self, batch: Batch, outputs: Tensor) -> list[Tensor]:
-        """Each head's y. `outputs` are the online network's, for the batch's own states."""
-        next_outputs = self.target(batch.next_inputs)
-        # Double DQN (van Hasselt et al., 2016) lets the online network choose the next move.
-        chooser = self.online(batch.next_inputs) if self.settings.double else next_outputs
+    def targets(
+        self, batch: Batch, outputs: Tensor, next_outputs: Tensor, chooser: Tensor
+    ) -> list[Tensor]:
+        """Each head's y."""
         next_action = best_action(self.online.q_values(chooser), batch.next_fatal)
         following = self.online.by_head(at_action(next_outputs, next_action))
         rewards = list(batch.reward)

@@ -1,14 +1,19 @@
 """The Q-network: a trunk that turns inputs into features, and one linear layer for the heads."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain, pairwise
 
 import torch
 from torch import Tensor, nn
 
+from dqn_snake.crew import Crew
 from dqn_snake.dqn.architecture import Architecture
 from dqn_snake.dqn.heads import FOOD, RISK
 from dqn_snake.dqn.noisy import NoisyLinear, weight_and_bias
+from dqn_snake.dqn.perceptron import perceptron
+
+_PRODUCTS_WORTH_A_THREAD = 4_000_000
 
 
 def dense_layers(widths: Sequence[int], noisy: bool = False) -> nn.Sequential:
@@ -46,13 +51,37 @@ class QNetwork(nn.Module):
             sum(self._rows) * (architecture.actions + architecture.dueling),
         )
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        weight, bias = weight_and_bias(self.output)
-        outputs = torch.addmm(bias[:, None], weight, self._features(inputs).T)
+    def forward(self, inputs: Tensor, crew: Crew | None = None) -> Tensor:
+        """With a `crew`, its threads share the work of a float32 perceptron on the CPU."""
+        if crew and self._dense and inputs.is_cpu and self.precision == torch.float32:
+            weights = [tensor for layer in self._dense for tensor in weight_and_bias(layer)]
+            outputs = perceptron(inputs, weights, crew)
+        else:
+            weight, bias = weight_and_bias(self.output)
+            outputs = torch.addmm(bias[:, None], weight, self._features(inputs).T)
         outputs = outputs.unflatten(0, (sum(self._rows), -1))
         if self.architecture.dueling:
             return dueling(*outputs.split([1, outputs.shape[1] - 1], dim=1))
         return outputs
+
+    def shares_work(self, states: int) -> bool:
+        """Whether passes over so many states are better run side by side than in turn.
+
+        A plugin's layers may draw random numbers, whose order must be fixed.
+        """
+        large = states * sum(weight.numel() for weight in self.weights) >= _PRODUCTS_WORTH_A_THREAD
+        return large and self.weights[0].is_cpu and self.architecture.network != "plugin"
+
+    @cached_property
+    def weights(self) -> list[Tensor]:
+        """`parameters()`, which is too slow to walk for every pass."""
+        return list(self.parameters())
+
+    @cached_property
+    def _dense(self) -> list[nn.Linear]:
+        """A perceptron's layers. Any other network has none."""
+        layers = self.modules() if self.architecture.network == "mlp" else ()
+        return [layer for layer in layers if isinstance(layer, nn.Linear)]
 
     def _features(self, inputs: Tensor) -> Tensor:
         if self.precision == torch.float32:
@@ -84,8 +113,9 @@ class QNetwork(nn.Module):
 
 
 @torch.no_grad()
-def copy_weights(source: nn.Module, copy: nn.Module) -> None:
-    """Buffers too, such as a batch norm's means."""
-    tensors = (chain(network.parameters(), network.buffers()) for network in (source, copy))
-    for original, copied in zip(*tensors, strict=True):
+def copy_weights(source: QNetwork, copy: QNetwork) -> None:
+    for original, copied in zip(source.weights, copy.weights, strict=True):
         copied.copy_(original)
+    if source.architecture.network == "plugin":  # it may have a batch norm's means
+        for original, copied in zip(source.buffers(), copy.buffers(), strict=True):
+            copied.copy_(original)

@@ -12,6 +12,7 @@ import torch
 from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
+from dqn_snake.crew import ALONE, Crew
 from dqn_snake.dqn import priorities
 from dqn_snake.dqn.heads import FOOD, RISK
 from dqn_snake.game.compiled import kernel
@@ -26,6 +27,8 @@ MOVE = np.dtype(
     [("reward", np.float32), ("action", np.int8), ("ending", np.int8), ("random", np.bool_)],
     align=True,
 )
+_WORTH_A_THREAD = 100_000  # numbers to copy
+_ALL = slice(None)
 _SMALLEST_ERROR = 1e-4  # so that every move can still be drawn
 
 
@@ -70,12 +73,17 @@ class Replay:
         dtype: torch.dtype = torch.float32,
         masked_actions: int = 0,
         priority_exponent: float | None = None,
+        device: torch.device | str = "cpu",
+        crew: Crew = ALONE,
     ) -> None:
-        """`shape` is that of one state. With `masked_actions`, each has so many fatal flags."""
-        self.slots, self.depth = slots, size // slots
+        """`shape` is that of one state. With `masked_actions`, each has so many fatal flags.
+
+        The states are kept on `device`, and batches come on it.
+        """
+        self.slots, self.depth, self.crew = slots, size // slots, crew
         # NumPy asks the system for huge pages, which makes drawing scattered rows quicker.
         memory = np.zeros((self.depth, slots, prod(shape) * dtype.itemsize), np.uint8)
-        self.inputs = torch.from_numpy(memory).view(dtype).unflatten(2, shape)
+        self.inputs = torch.from_numpy(memory).view(dtype).unflatten(2, shape).to(device)
         self.fatal = np.zeros((self.depth, slots, masked_actions), np.bool_)
         self.moves = np.zeros((slots, self.depth), MOVE)  # a return reads one slot's run of moves
         self.time = 0  # of the newest state, which has no move yet
@@ -83,10 +91,12 @@ class Replay:
         self.tree = priorities.new_tree(1 if priority_exponent is None else self.depth * slots)
         self.top_priority = 1.0
 
-    def add_state(self, inputs: NDArray[np.float32], fatal: ArrayLike = False) -> None:
+    def add_state(
+        self, inputs: NDArray[np.float32], fatal: ArrayLike = False, slots: slice = _ALL
+    ) -> None:
         row = self.time % self.depth
-        self.inputs[row] = torch.from_numpy(inputs).reshape(self.inputs.shape[1:])
-        self.fatal[row] = fatal
+        self.inputs[row, slots] = torch.from_numpy(inputs).reshape(-1, *self.inputs.shape[2:])
+        self.fatal[row, slots] = fatal
 
     def newest_state(self) -> tuple[Tensor, NDArray[np.bool_]]:
         row = self.time % self.depth
@@ -129,18 +139,20 @@ class Replay:
         if self.priority_exponent is not None:
             odds = priorities.priorities_of(self.tree, entries)
             weight *= (odds.min() / odds) ** importance
-        inputs = self.inputs.flatten(0, 1)
-        return Batch(
-            inputs=inputs.index_select(0, torch.from_numpy(entries)),
+        alone = not self.inputs.is_cpu or count * prod(self.inputs.shape[2:]) < _WORTH_A_THREAD
+        inputs, next_inputs = self.crew.map(self._inputs_at, [entries, following], alone)
+        batch = Batch(
+            inputs=inputs,
             action=torch.from_numpy(action),
             reward=torch.from_numpy(reward),
             discount=torch.from_numpy(discount),
-            next_inputs=inputs.index_select(0, torch.from_numpy(following)),
+            next_inputs=next_inputs,
             weight=torch.from_numpy(weight),
             fatal=self._fatal_at(entries),
             next_fatal=self._fatal_at(following),
             entries=entries,
         )
+        return batch if self.inputs.is_cpu else batch.to(self.inputs.device)
 
     def report_errors(self, batch: Batch, errors: Tensor, moves_since: int = 0) -> None:
         """`moves_since` counts each slot's moves since the draw, which overwrote the oldest."""
@@ -177,6 +189,10 @@ class Replay:
         oldest = max(self.time - self.depth + 1, 0)
         entries = generator.integers(oldest * self.slots, self.time * self.slots, count)
         return entries % (self.depth * self.slots)
+
+    def _inputs_at(self, entries: NDArray[np.int64]) -> Tensor:
+        places = torch.from_numpy(entries).to(self.inputs.device)
+        return self.inputs.flatten(0, 1).index_select(0, places)
 
     def _fatal_at(self, entries: NDArray[np.int64]) -> Tensor | None:
         if not (actions := self.fatal.shape[-1]):

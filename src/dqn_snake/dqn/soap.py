@@ -5,9 +5,6 @@ Our inputs are strongly correlated, and in that basis they are not, so the many 
 that tell two good moves apart are learned as fast as the few strong ones.
 """
 
-from collections.abc import Iterable
-from typing import Any
-
 import torch
 from torch import Tensor
 
@@ -19,42 +16,33 @@ _SIDES = ("rows", "columns")
 MAX_SIDE = 1024
 
 
-class Soap(torch.optim.Optimizer):
-    def __init__(
-        self, weights: Iterable[Tensor], lr: float = 1e-3, precision: torch.dtype = torch.float32
-    ) -> None:
-        """`precision` is that of the changes of basis, which are most of the work."""
-        super().__init__(weights, {"lr": lr})
-        self.precision = precision
+def soap_step(
+    weight: Tensor, state: dict[str, Tensor], rate: float, precision: torch.dtype = torch.float32
+) -> None:
+    """Move `weight` along its `grad`. `state` begins empty.
 
-    @torch.no_grad()
-    def step(self) -> None:  # type: ignore[override]
-        for group in self.param_groups:
-            for weight in group["params"]:
-                if weight.grad is not None:
-                    # A convolution's kernel counts as a matrix with a row for each output.
-                    step = self._step_for(weight.grad.flatten(1), self.state[weight])
-                    weight.sub_(step.view(weight.shape), alpha=group["lr"])
-
-    def _step_for(self, gradient: Tensor, state: dict[str, Any]) -> Tensor:
-        if not state:
-            state |= _first_state(gradient)
-        steps, gradient = int(state["step"]), gradient.to(self.precision)
-        state["step"] += 1
+    `precision` is that of the changes of basis, which are most of the work.
+    """
+    assert weight.grad is not None
+    gradient = weight.grad.flatten(1)  # a convolution's kernel has a row for each output
+    if not state:
+        state |= _first_state(gradient)
+    steps, gradient = int(state["step"].add_(1)) - 1, gradient.to(precision)
+    if steps % _STEPS_PER_COVARIANCE == 0:
         for axis, vectors in enumerate((gradient, gradient.T)):
             if (covariance := state.get(f"{_SIDES[axis]}_covariance")) is not None:
-                if steps % _STEPS_PER_COVARIANCE == 0:
-                    covariance.mul_(_COVARIANCE_DECAY).add_(vectors @ vectors.T)
+                covariance.mul_(_COVARIANCE_DECAY).add_(vectors @ vectors.T)
                 if steps % _STEPS_PER_BASIS == 0:
                     _refresh_basis(state, axis)
 
-        rows, columns = (state.get(f"{side}_basis") for side in _SIDES)
-        rotated = _product(_transposed(rows), gradient, columns).float()
-        mean = state["mean"].lerp_(rotated, 1 - _MOMENTUM)
-        squares = state["squares"].lerp_(rotated.square(), 1 - _SQUARES_DECAY)
-        unbiased = (1 - _SQUARES_DECAY ** (steps + 1)) ** 0.5 / (1 - _MOMENTUM ** (steps + 1))
-        direction = (squares + 1e-20).rsqrt_().mul_(mean).mul_(unbiased).to(self.precision)
-        return _product(rows, direction, _transposed(columns)).float()
+    rows, columns = state.get("rows_basis"), state.get("columns_basis")
+    rotated = _product(_transposed(rows), gradient, columns).float()
+    mean = state["mean"].lerp_(rotated, 1 - _MOMENTUM)
+    squares = state["squares"].lerp_(rotated.square(), 1 - _SQUARES_DECAY)
+    direction = (squares + 1e-20).rsqrt_().mul_(mean).to(precision)
+    unbiased = (1 - _SQUARES_DECAY ** (steps + 1)) ** 0.5 / (1 - _MOMENTUM ** (steps + 1))
+    step = _product(rows, direction, _transposed(columns))
+    weight.detach().sub_(step.view(weight.shape), alpha=rate * unbiased)
 
 
 def state_size(weight: Tensor) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dqn_snake.game import simulator
+from dqn_snake.game.compiled import kernel
 from dqn_snake.game.pockets import stranded_cells
 from dqn_snake.game.rules import PLAYING, WON
 from dqn_snake.game.simulator import Actions, Games
@@ -30,10 +31,18 @@ class Rewards:
 
     def __call__(self, games: Games, actions: Actions) -> NDArray[np.float32]:
         simulator.step(games, actions)
-        by_outcome = np.full(WON + 1, self.death, np.float32)
-        by_outcome[PLAYING], by_outcome[WON] = 0, self.win
-        rewards = by_outcome[games["outcome"]] + self.food * games["ate"] + self.move
-        if self.stranded:
-            fill = games["length"] / games["open_cells"]
-            rewards += self.stranded * fill * np.minimum(stranded_cells(games), MOST_STRANDED)
-        return rewards.astype(np.float32)
+        stranded = stranded_cells(games) if self.stranded else np.zeros(len(games), np.int64)
+        amounts = map(float, (self.food, self.death, self.win, self.move, self.stranded))
+        rewards = np.empty(len(games), np.float32)
+        _reward(games, stranded, tuple(amounts), rewards)
+        return rewards
+
+
+@kernel
+def _reward(games: Games, stranded: NDArray, amounts: tuple[float, ...], rewards: NDArray) -> None:
+    food, death, win, move, each_stranded = amounts
+    for i in range(len(games)):
+        game = games[i]
+        ending = 0.0 if game.outcome == PLAYING else win if game.outcome == WON else death
+        cost = each_stranded * (game.length / game.open_cells) * min(stranded[i], MOST_STRANDED)
+        rewards[i] = ending + food * game.ate + move + cost

@@ -2,10 +2,11 @@
 
 All is turned so that the snake faces up: `right` and `ahead` replace x and y. A wall cell looks
 like a cell beyond the edge. With wrap, windows, offsets and floods go round the edges, and the
-head counts as standing in the middle of the board.
+head counts as standing in the middle of the board. `regions2` adds the `bearings`.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from dqn_snake.game.simulator import Games
 from dqn_snake.observations import after_move
 from dqn_snake.observations.after_move import HORIZON, MOVE
 from dqn_snake.observations.base import FixedShape, Observation
+from dqn_snake.observations.bearings import BEARINGS, describe_bearings
 from dqn_snake.observations.places import PLACES, describe_places, turned
 from dqn_snake.observations.scales import soft
 
@@ -58,6 +60,7 @@ _VIEW = np.dtype(
     ]
 )
 _ROW = np.dtype([("view", _VIEW), ("moves", MOVE, 3)])
+_ROW2 = np.dtype([("view", _VIEW), ("moves", MOVE, 3), ("bearings", BEARINGS)])
 
 
 def _input_names() -> Iterator[str]:
@@ -197,17 +200,24 @@ def _describe(
 
 
 _NAMES = tuple(_input_names())
+_NAMES2 = (*_NAMES, *(BEARINGS.names or ()))
 
 
-def _observe(games: Games) -> NDArray[np.float32]:
+def _observe(layout: np.dtype, games: Games) -> NDArray[np.float32]:
     """A won game has no food to describe, and its row is all zeros."""
     # The spare row keeps a lone game's fields strided, or Numba would compile the kernel again.
-    rows = np.zeros(len(games) + 1, _ROW)
+    rows = np.zeros(len(games) + 1, layout)
     for chosen, token in by_bitboard_size(games):
         _describe(games, chosen, token, rows["view"], rows["moves"])
-    return rows[:-1].view(np.float32).reshape(len(games), len(_NAMES))
+    if layout.itemsize > _ROW.itemsize:
+        describe_bearings(games, rows["bearings"])
+    return rows.view(np.float32).reshape(len(rows), -1)[:-1]
 
 
-REGIONS = Observation(
-    "regions", 1, _observe, FixedShape(len(_NAMES)), _NAMES, bounds=(-32.0, 32.0), turned=True
-)
+def _observation(name: str, layout: np.dtype, names: tuple[str, ...]) -> Observation:
+    observe, shape = partial(_observe, layout), FixedShape(len(names))
+    return Observation(name, 1, observe, shape, names, bounds=(-32.0, 32.0), turned=True)
+
+
+REGIONS = _observation("regions", _ROW, _NAMES)
+REGIONS2 = _observation("regions2", _ROW2, _NAMES2)

@@ -18,10 +18,13 @@ from pydantic import (
 )
 
 from dqn_snake.board import MAX_HUNGER_LIMIT, MAX_SEED, MAX_SIDE, Board, Rules
+from dqn_snake.cores import physical_cores
 from dqn_snake.game.level import read_level
+from dqn_snake.settings.board_mix import as_text, parse_mix
 
 MAX_EVALUATION_GAMES = 1_000_000
 MAX_ATOMS = 1024
+MOST_USEFUL_THREADS = 8
 
 
 def _setting(default: Any, description: str, **limits: Any) -> Any:
@@ -54,7 +57,10 @@ class Settings(BaseModel):
     seed: int = _setting(0, "Seeds the weights, exploration and food.", ge=0, le=MAX_SEED)
     steps: int = _setting(7_000_000, "Game moves to train for.", ge=1, le=10**12)
     threads: int = _setting(
-        1, "With 2, one thread plays while one learns; more help only a wide network.", ge=1, le=64
+        1,
+        f"0 is one for each core, up to {MOST_USEFUL_THREADS}. Any number gives the same weights.",
+        ge=0,
+        le=64,
     )
     device: str = _setting("cpu", "Where the network learns: cpu, cuda or cuda:N.")
     precision: Literal["auto", "float32", "bfloat16"] = _setting(
@@ -76,7 +82,7 @@ class Settings(BaseModel):
     hunger_limit: int = _setting(
         0, "Moves without food that starve the snake; 0 is 4 x cells.", ge=0, le=MAX_HUNGER_LIMIT
     )
-    observation: Literal["classic", "regions", "raw", "grid", "plugin"] = _setting(
+    observation: Literal["classic", "regions", "regions2", "raw", "grid", "plugin"] = _setting(
         "classic", "The network's inputs. A plugin that defines observe sets plugin."
     )
     reward: Literal["built-in", "plugin"] = _setting(
@@ -172,8 +178,16 @@ class Settings(BaseModel):
     board_scales: Scales = _setting(
         (1.0,), "The games' boards, as multiples of the board's sides.", min_length=1, max_length=64
     )
+    board_mix: Annotated[str, BeforeValidator(as_text)] = _setting(
+        "",
+        "Boards in place of board_scales, such as 3*16x16, 5-9, 8-12 wrap, 16 random.",
+        max_length=1000,
+    )
+    short_starts: float = _setting(
+        0.0, "The share of the games that start with a shorter snake, down to one cell.", **_SHARE
+    )
     first_board_scales: Scales = _setting(
-        (1.0,), "The same, at the start of the curriculum.", min_length=1, max_length=64
+        (1.0,), "As board_scales, at the start of the curriculum.", min_length=1, max_length=64
     )
     first_horizon: float = _setting(
         1.0, "At the start, 1 / (1 - gamma) is this share of its value.", gt=0, le=1
@@ -187,6 +201,10 @@ class Settings(BaseModel):
         return _rules(
             self.board, self.start_length, self.hunger_limit or None, self.level, self.wrap
         )
+
+    @property
+    def thread_count(self) -> int:
+        return self.threads or min(physical_cores(), MOST_USEFUL_THREADS)
 
     @property
     def round_moves(self) -> int:
@@ -231,6 +249,8 @@ class Settings(BaseModel):
                 "the grid observation has the board's size, so board_scales and "
                 "first_board_scales must be at most 1"
             )
+        if parse_mix(self.board_mix) and self.observation == "grid":
+            raise ValueError("the grid observation has the board's size, so it takes no board_mix")
         if self.network == "conv" and self.observation != "grid":
             raise ValueError("network conv needs observation grid, as in the preset cnn")
         if self.atoms == 1 or self.lowest_atom >= self.highest_atom:

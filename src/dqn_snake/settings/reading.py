@@ -19,7 +19,7 @@ from dqn_snake.settings.presets import PRESETS, nearest_preset
 CONFIG_FORMAT = 3
 _NEW_IN_FORMAT_3 = (
     *("level", "wrap", "network", "channels", "risk_bias", "noisy"),
-    *("atoms", "lowest_atom", "highest_atom", "loss"),
+    *("atoms", "lowest_atom", "highest_atom", "loss", "board_mix", "short_starts"),
 )
 MAX_FILE_BYTES = 1 << 20
 _CAUSES = ("board", "level", "wrap", "steps")  # the settings that a preset derives others from
@@ -120,14 +120,12 @@ def read_toml(path: str | Path) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{file} is not valid TOML: {error}") from None
     found = values.pop("format", CONFIG_FORMAT)
-    if str(found) in ("1", "2"):
-        return _from_format_2(_from_format_1(values) if str(found) == "1" else values)
-    if str(found) != str(CONFIG_FORMAT):
+    if str(found) not in map(str, range(1, CONFIG_FORMAT + 1)):
         raise UserError(
             f"{file} has format {found!r}, and this release reads up to {CONFIG_FORMAT}; "
             "upgrade DQN-Snake"
         )
-    return values
+    return _with_newer_settings(_from_format_1(values) if str(found) == "1" else values)
 
 
 def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
@@ -135,7 +133,7 @@ def _from_format_1(values: dict[str, Any]) -> dict[str, Any]:
     return {"moves_per_update": 1} | values if "games" in values else values
 
 
-def _from_format_2(values: dict[str, Any]) -> dict[str, Any]:
+def _with_newer_settings(values: dict[str, Any]) -> dict[str, Any]:
     """A run's own file names every setting, so the newer ones must not come from a preset."""
     if Settings.model_fields.keys() - values.keys() - set(_NEW_IN_FORMAT_3):
         return values

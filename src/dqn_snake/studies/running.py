@@ -37,7 +37,7 @@ def run_study(
     check_range("--seeds", seeds, 1, MAX_SEEDS)
     check_range("the last seed", plan.baseline.seed + seeds - 1, 0, MAX_SEED)
     if workers is None:
-        threads = max(variant.settings.threads for variant in plan.variants)
+        threads = max(variant.settings.thread_count for variant in plan.variants)
         workers = min(max(usable_cores() // threads, 1), MAX_WORKERS)
     check_range("--workers", workers, 1, MAX_WORKERS)
     with ExitStack() as stack:

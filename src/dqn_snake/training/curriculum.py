@@ -1,9 +1,44 @@
 """The boards that training games are played on."""
 
+from dataclasses import replace
+
+import numpy as np
+
 from dqn_snake.board import MAX_SIDE, Rules
 from dqn_snake.settings import Settings
+from dqn_snake.settings.board_mix import BoardKind, parse_mix
 
 _SMALLEST_SIDE = 4
+_GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly over 0 to 1, unrelated to a slot's epsilon
+
+
+class Curriculum:
+    """A slot keeps its place in a mix of boards, so the mix counts moves and not games."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.first_mix = [[training_rules(settings, s)] for s in settings.first_board_scales]
+        self.mix = [_every_rules(settings, kind) for kind in parse_mix(settings.board_mix)] or [
+            [training_rules(settings, scale)] for scale in settings.board_scales
+        ]
+
+    def next_rules(self, slot: int, grown: float, generator: np.random.Generator) -> Rules:
+        """`grown` is the share of the slots that have left the first mix."""
+        mix = self.mix if slot * _GOLDEN % 1 < grown else self.first_mix
+        options = mix[slot % len(mix)]
+        rules = options[generator.integers(len(options)) if len(options) > 1 else 0]
+        if self.settings.short_starts and generator.random() < self.settings.short_starts:
+            return replace(rules, start_length=int(generator.integers(1, rules.start_length)))
+        return rules
+
+
+def _every_rules(settings: Settings, kind: BoardKind) -> list[Rules]:
+    level, hunger_limit = "random" if kind.pillars else None, settings.hunger_limit or None
+    return [
+        Rules.of((width, height), min(settings.start_length, width), hunger_limit, level, kind.wrap)
+        for width in kind.widths
+        for height in kind.heights
+    ]
 
 
 def training_rules(settings: Settings, scale: float) -> Rules:

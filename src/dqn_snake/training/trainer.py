@@ -9,10 +9,19 @@ from typing import Any
 import numpy as np
 import torch
 
+from dqn_snake.crew import Crew
 from dqn_snake.dqn.agent import DQNAgent
 from dqn_snake.dqn.building import new_network
 from dqn_snake.dqn.choices import choice_count
-from dqn_snake.dqn.hardware import checked_device, plain_torch, seeded, training_dtype
+from dqn_snake.dqn.hardware import (
+    checked_device,
+    plain_torch,
+    prepare_thread,
+    seeded,
+    torch_threads,
+    training_dtype,
+    without_subnormals,
+)
 from dqn_snake.dqn.learner import Learner, Update
 from dqn_snake.dqn.network import QNetwork, copy_weights
 from dqn_snake.dqn.noisy import clear_noise
@@ -24,7 +33,6 @@ from dqn_snake.training.actor import Actor
 from dqn_snake.training.episode_stats import EpisodeStats
 from dqn_snake.training.schedule import Hyperparameters, Schedule
 from dqn_snake.training.task import Task
-from dqn_snake.training.threads import helper_thread, without_subnormals
 
 
 class Diverged(UserError):
@@ -43,7 +51,8 @@ class Trainer:
         self.device, actions = checked_device(settings.device), choice_count(task.observation)
         network = network or new_network(settings, task.shape, actions, task.make_trunk)
         network.to(self.device).precision = training_dtype(settings.precision, self.device)
-        self.learner = Learner(network, settings, task.loss)
+        self.crew = Crew()
+        self.learner = Learner(network, settings, task.loss, self.crew)
         self.replay = Replay(
             settings.replay_size,
             settings.games,
@@ -51,8 +60,10 @@ class Trainer:
             network.precision,
             masked_actions=actions if settings.mask_fatal else 0,
             priority_exponent=settings.priority_exponent if settings.prioritized else None,
+            device=self.device,
+            crew=self.crew,
         )
-        self.actor = Actor(settings, task, _frozen(network), self.replay, self.schedule)
+        self.actor = Actor(settings, task, _frozen(network), self.replay, self.schedule, self.crew)
 
     @property
     def finished(self) -> bool:
@@ -65,15 +76,16 @@ class Trainer:
         so a run repeats exactly on any number of threads. During a pause nothing is in flight,
         and the whole state can be saved.
         """
-        settings = self.settings
-        with plain_torch(), helper_thread(settings.threads) as hand_over:
+        settings, crew = self.settings, self.crew
+        with plain_torch(), torch_threads(1), crew.working(settings.thread_count, prepare_thread):
             batch = self._sample()
             while not self.finished:
                 now = self.schedule.at(self.moves)
                 self.moves += settings.round_moves
-                playing = hand_over(partial(self._play, now))
-                update = batch and without_subnormals(partial(self._learn, batch, now))
-                next_batch = playing()
+                with without_subnormals():
+                    update, next_batch = crew.side_by_side(
+                        partial(self._learn, batch, now), partial(self._play, now)
+                    )
                 if batch and update:
                     copy_weights(self.learner.online, self.actor.network)
                     self.actor.stats.add_loss(update.loss)
@@ -87,7 +99,9 @@ class Trainer:
         self.actor.play(now)
         return None if self.settings.prioritized else self._sample()
 
-    def _learn(self, batch: Batch, now: Hyperparameters) -> Update:
+    def _learn(self, batch: Batch | None, now: Hyperparameters) -> Update | None:
+        if batch is None:
+            return None
         with seeded(hash((self.settings.seed, self.moves))):  # for noise and dropout
             update = self.learner.update(batch, now.learning_rate)
         if not math.isfinite(update.loss):
@@ -103,8 +117,7 @@ class Trainer:
         now = self.schedule.at(self.moves)
         generator = np.random.default_rng([settings.seed, self.moves, 1])
         batch = self.replay.sample(settings.batch_size, now.discounting, generator, now.importance)
-        batch = batch._replace(crash_reward=self.actor.crash_reward * settings.reward_scale)
-        return batch if self.device.type == "cpu" else batch.to(self.device)
+        return batch._replace(crash_reward=self.actor.crash_reward * settings.reward_scale)
 
     def check_finite(self) -> None:
         if not all(weight.isfinite().all() for weight in self.learner.online.parameters()):
