@@ -28,6 +28,20 @@ def track(agent: Agent) -> str:
     return agent.track or "own inputs or rewards"
 
 
+def training(agent: Agent) -> dict[str, str]:
+    """Over all its runs, if it began with another's weights."""
+    if not hasattr(agent, "moves_trained"):
+        return {"Training moves": "-", "Core time": "-"}
+    runs = [agent.provenance | {"moves_trained": agent.moves_trained}]
+    while runs[-1].get("parent"):
+        runs.append(runs[-1]["parent"])
+    seconds = [run.get("core_seconds") for run in runs]
+    time = "unknown" if None in seconds else f"{sum(seconds) / 60:,.0f} min"
+    gpu = " and a GPU" if agent.provenance.get("settings", {}).get("device", "cpu") != "cpu" else ""
+    moves = sum(run["moves_trained"] for run in runs)
+    return {"Training moves": f"{moves:,}", "Core time": time + gpu}
+
+
 def row(agent: Agent, result: Evaluation) -> dict[str, str]:
     low, high = result.win_rate_interval
     moves, interval = result.mean_moves_to_win, result.mean_moves_to_win_interval
@@ -35,7 +49,7 @@ def row(agent: Agent, result: Evaluation) -> dict[str, str]:
     return {
         "Agent": f"`{agent.name}`",
         "Track": track(agent),
-        "Training moves": f"{agent.moves_trained:,}" if hasattr(agent, "moves_trained") else "-",
+        **training(agent),
         "Wins [95%]": f"{result.win_rate:.1%} [{low:.1%}, {high:.1%}]",
         "Moves to win": "-" if moves is None else f"{moves:,.0f}{spread}",
         "Mean score": f"{result.mean_score:.1f}",

@@ -44,14 +44,14 @@ def test_soap_equals_a_slow_version(shape, longest, turned, monkeypatch):
     start = rng.normal(size=shape).reshape(shape[0], -1)
     gradients = rng.normal(size=(100, *start.shape)) @ rng.normal(size=(start.shape[1],) * 2)
     weight = nn.Parameter(torch.tensor(start, dtype=torch.float32).view(shape))
-    optimizer = soap.Soap([weight], 0.01)
+    state = {}
     for gradient in gradients:
         weight.grad = torch.tensor(gradient, dtype=torch.float32).view(shape)
-        optimizer.step()
+        soap.soap_step(weight, state, 0.01)
     expected = slow_soap(start, gradients, 0.01, turned)
     assert abs(expected - start).max() > 0.05
     np.testing.assert_allclose(weight.detach().flatten(1), expected, atol=1e-3)
-    assert ("columns_basis" in optimizer.state[weight]) == turned[1]
+    assert ("columns_basis" in state) == turned[1]
 
 
 @pytest.mark.parametrize("kind", ["adam", "soap"])

@@ -1,15 +1,17 @@
 """Rewinds, the mix of boards and exploration do in a run what their settings say."""
 
+import re
 from collections import Counter
 
 import numpy as np
 import pytest
 
+from dqn_snake import UserError
 from dqn_snake.board import Rules
 from dqn_snake.game import simulator
 from dqn_snake.game.rules import PLAYING
 from dqn_snake.plugins.loading import Plugin
-from dqn_snake.settings import Settings
+from dqn_snake.settings import Settings, resolve
 from dqn_snake.solvers import CellTree
 from dqn_snake.training.curriculum import training_rules
 from dqn_snake.training.rewinder import Rewinder
@@ -103,3 +105,39 @@ def test_a_levels_smaller_boards_have_random_pillars_and_its_wrap():
     settings = Settings(board="6x6", level="......\n" * 5 + "##....\n", wrap=True)
     assert training_rules(settings, 1) == settings.rules
     assert training_rules(settings, 0.7) == Rules.of("4x4", level="random", wrap=True)
+
+
+def test_a_mix_of_boards_keeps_its_shares_its_ranges_and_its_rules():
+    trainer = trainer_of(board_mix="2*6, 5-7x9 WRAP,8 random", games=400, short_starts=0.5)
+    games = trainer.actor.games
+    kinds = Counter(games[["width", "height", "wrap", "open_cells"]].tolist())
+    assert (kinds.pop((6, 6, 0, 36)), kinds.pop((8, 8, 0, 56))) == (200, 100)
+    assert kinds.keys() == {(width, 9, 1, 9 * width) for width in (5, 6, 7)}
+    assert np.bincount(games["length"])[1:] == pytest.approx([100, 100, 200], abs=30)
+
+
+def test_only_games_of_the_runs_own_rules_count_in_the_metrics():
+    for mix, counted in (("4 wrap, 5, 4x5", False), ("4, 5", True)):
+        trainer = trainer_of(board="4x4", board_mix=mix)
+        for _ in range(80):
+            trainer.actor.play(trainer.schedule.at(0))
+        assert bool(trainer.actor.stats.games) == counted
+
+
+@pytest.mark.parametrize("mix", ["16y16", "2", "9-5", "8-65", "0*8", "8 rooms", "8;10"])
+def test_a_bad_mix_is_named(mix):
+    with pytest.raises(UserError, match=f"board_mix has '{re.escape(mix)}'"):
+        resolve("default", {"board_mix": f"8, {mix}"})
+
+
+def test_a_full_sized_round_gives_the_same_weights_on_any_number_of_threads():
+    """Large enough that the games, the passes and the gradients are all divided."""
+
+    def weights(threads):
+        changes = {"steps": 24_000, "games": 1024, "replay_size": 12_000, "threads": threads}
+        settings = resolve("default", changes, {"board_mix": "5-9", "double": True})
+        trainer = Trainer(settings, task_for(settings, Plugin()))
+        assert len(list(trainer.rounds())) > trainer.learner.updates > 2
+        return [weight.detach().numpy().tobytes() for weight in trainer.learner.online.weights]
+
+    assert weights(1) == weights(2) == weights(5)

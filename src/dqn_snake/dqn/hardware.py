@@ -51,6 +51,14 @@ def torch_threads(count: int) -> Iterator[None]:
         torch.set_num_threads(before)
 
 
+def keep_freed_memory() -> None:
+    """glibc hands freed megabytes back to the system, and each round would fault them in again.
+
+    It keeps up to twice the largest block that it has seen freed, if that is under 32 MB.
+    """
+    torch.empty(30_000_000, dtype=torch.uint8, device="cpu")
+
+
 def prepare_thread() -> None:
     """For a new thread of a crew: as within `torch_threads(1)` and `without_subnormals`."""
     torch.get_num_threads()  # PyTorch's first call on a thread would undo the next line

@@ -8,6 +8,7 @@ from dqn_snake.settings.definition import Settings
 from dqn_snake.settings.presets import FOR_RULES, PRESETS, SCALING
 
 _USUAL_CELLS = 256
+_MOST_GROWTH = 2  # a board with more than so many times the usual cells is huge
 _FEWEST_CELLS = 36  # smaller boards get this one's budget
 _UPDATES = 1_500  # a short run plays fewer moves between updates, to have about so many
 _FEWEST_GAMES = 64
@@ -27,6 +28,8 @@ def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, A
         "eval_games": max(2, round(usual.eval_games / growth**2)),
     }
     fitted = preset in SCALING
+    if fitted and growth > _MOST_GROWTH and usual.observation != "grid":
+        values |= _for_huge_board(usual, growth)
     if fitted and (share := max(board.cells, _FEWEST_CELLS) / usual.rules.board.cells) < 1:
         values["steps"] = int(round(usual.steps * share ** SCALING[preset].exponent, -5))
     steps = chosen.get("steps", values["steps"])
@@ -36,6 +39,19 @@ def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, A
             usual, steps, SCALING[preset].risk_share
         )
     return values
+
+
+def _for_huge_board(usual: Settings, growth: float) -> dict[str, Any]:
+    """No game on it would end in time, so most games are on boards of the usual size."""
+
+    def shrunk(scales: tuple[float, ...]) -> list[float]:
+        return [round(scale / growth**0.5, 3) for scale in scales]
+
+    return {
+        "steps": usual.steps // _MOST_GROWTH,
+        "first_board_scales": shrunk(usual.first_board_scales),
+        "board_scales": [*shrunk((*usual.board_scales, _MOST_GROWTH**0.5)), 1.0],
+    }
 
 
 def _caution_for(usual: Settings, steps: int, risk_share: float) -> dict[str, float]:

@@ -6,27 +6,25 @@ from typing import Any, NamedTuple
 from dqn_snake.settings.definition import Settings
 
 _DEFAULT: dict[str, Any] = {
-    "steps": 15_000_000,
-    "threads": 2,
-    "precision": "auto",
+    "steps": 36_000_000,
+    "threads": 0,
     "eval_games": 100,
     "observation": "regions",
     "reward_win": 20.0,
     "reward_stranded": -0.08,
     "reward_scale": 0.07,
-    "hidden": (128, 128),
+    "hidden": (128, 96, 96),
     "dueling": True,
-    "risk_weight": 200.0,
+    "risk_weight": 120.0,
     "risk_bias": -7.0,
-    "double": True,
     "gamma": 0.997,
     "risk_gamma": 0.99,
-    "n_step": 24,
+    "n_step": 40,
     "action_gap": 0.9,
     "target_interval": 25,
     "mask_fatal": True,
-    "games": 384,
-    "moves_per_update": 3,
+    "games": 512,
+    "moves_per_update": 4,
     "batch_size": 1024,
     "replay_size": 200_000,
     "learning_starts": 20_000,
@@ -39,10 +37,10 @@ _DEFAULT: dict[str, Any] = {
     "epsilon_spread": 100.0,
     "value_noise": 0.03,
     "rewind": 0.75,
-    "board_scales": (0.5, 0.625, 1.0, 1.0, 1.0),
+    "board_scales": (0.5, 0.625, 1.0, 1.0, 1.0, 1.0, 1.0),
     "first_board_scales": (0.375, 0.5, 0.625),
     "first_horizon": 0.3,
-    "curriculum_share": 0.25,
+    "curriculum_share": 0.15,
 }
 
 _CHAMPION = _DEFAULT | {
@@ -74,6 +72,7 @@ _RAINBOW: dict[str, Any] = {
 
 _CNN = _DEFAULT | {
     "board": "10x10",
+    "precision": "auto",
     "steps": 3_000_000,
     "observation": "grid",
     "network": "conv",
@@ -84,7 +83,6 @@ _CNN = _DEFAULT | {
     "risk_weight": 35.0,
     "risk_bias": -4.0,
     "risk_gamma": 0.98,
-    "double": False,
     "gamma": 0.985,
     "n_step": 16,
     "action_gap": 0.7,
@@ -106,7 +104,6 @@ _RAW = _DEFAULT | {
     "reward_stranded": 0.0,
     "hidden": (128, 128, 128),
     "risk_weight": 50.0,
-    "double": False,
     "gamma": 0.995,
     "n_step": 48,
     "moves_per_update": 4,
@@ -155,7 +152,7 @@ class Scaling(NamedTuple):
     risk_share: float  # below this share of its steps, risk_weight falls in proportion
 
 
-SCALING = {"default": Scaling(1.25, 1.0), "raw": Scaling(1.25, 0.2), "cnn": Scaling(1.0, 0.2)}
+SCALING = {"default": Scaling(1.5, 0.25), "raw": Scaling(1.25, 0.2), "cnn": Scaling(1.0, 0.2)}
 # What differs on other kinds of board, where the later setting wins. Wrap tends to starve a snake.
 FOR_RULES: dict[str, dict[str, dict[str, Any]]] = {
     "default": {"level": {"risk_weight": 60.0}, "wrap": {"risk_weight": 100.0, "n_step": 48}}
@@ -168,10 +165,11 @@ def nearest_preset(values: Mapping[str, Any]) -> str:
 
     def differences(preset: str) -> int:
         usual = Settings(**PRESETS[preset]).model_dump(mode="json")
-        return sum(_plain(values[key]) != usual[key] for key in usual.keys() & values.keys())
+        return sum(plain(values[key]) != usual[key] for key in usual.keys() & values.keys())
 
     return min(PRESETS, key=differences)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """As TOML and JSON hold it."""
     return list(value) if isinstance(value, tuple) else value

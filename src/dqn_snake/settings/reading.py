@@ -14,7 +14,7 @@ from dqn_snake.errors import UserError, suggestion
 from dqn_snake.game.level import read_level
 from dqn_snake.settings.budget import derived
 from dqn_snake.settings.definition import Settings
-from dqn_snake.settings.presets import PRESETS, nearest_preset
+from dqn_snake.settings.presets import PRESETS, nearest_preset, plain
 
 CONFIG_FORMAT = 3
 _NEW_IN_FORMAT_3 = (
@@ -71,7 +71,9 @@ def _derived_again(stored: dict[str, Any], changes: Mapping[str, Any]) -> dict[s
         return stored
     preset = nearest_preset(stored)
     was = _derived(preset, {key: stored[key] for key in _CAUSES})
-    own = {key: value for key, value in stored.items() if key not in was or value != was[key]}
+    own = {
+        key: value for key, value in stored.items() if key not in was or plain(value) != was[key]
+    }
     return stored | _derived(preset, {**own, **changes}) | own
 
 

@@ -26,6 +26,7 @@ _DAMAGE = (KeyError, TypeError, ValueError, IndexError, AttributeError, RuntimeE
 class History:
     rows: list[Row] = field(default_factory=list)  # metrics.csv is written from these
     seconds: float = 0.0
+    core_seconds: float | None = 0.0  # of all threads; None if the run began before this was kept
 
 
 def encode_checkpoint(trainer: Trainer, history: History) -> list[memoryview]:
@@ -57,7 +58,8 @@ class Checkpoint:
     def read(cls, path: Path) -> Self:
         tensors, note = tensor_file.read(path, "checkpoint", CHECKPOINT_FORMAT)
         try:
-            settings, history = validated(note["settings"]), History(**note["history"])
+            settings = validated(note["settings"])
+            history = History(**{"core_seconds": None} | note["history"])
             if note["format"] == 1:
                 state = state_from_format_1(tensors, note, settings)
             else:

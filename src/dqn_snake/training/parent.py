@@ -39,6 +39,7 @@ def describe_parent(parent: DQNAgent) -> dict[str, Any]:
         "agent": parent.name,
         "sha256": hashlib.sha256(encode_model(parent)).hexdigest(),
         "moves_trained": parent.moves_trained,
+        "core_seconds": parent.provenance.get("core_seconds"),
         "track": parent.track,
         "parent": parent.provenance.get("parent"),
     }

@@ -34,7 +34,7 @@ class Recorder:
     def __init__(self, folder: RunFolder, trainer: Trainer, history: History) -> None:
         self.folder, self.trainer, self.history = folder, trainer, history
         self._clock = self._checkpoint_time = self._model_time = time.monotonic()
-        self._rows_due = self._share_done()
+        self._core_clock, self._rows_due = time.process_time(), self._share_done()
         self._disk = ThreadPoolExecutor(1)
         self._landing: Future[None] | None = None  # a checkpoint on its way to the disk
         self._board: Any = None  # TensorBoard's writer
@@ -50,11 +50,13 @@ class Recorder:
         going_further = trainer.moves == trainer.schedule.first_move > 0
         if going_further and not folder.snapshot(trainer.moves).exists():
             self.keep_snapshot()  # the finished run's model must outlive what follows
-        if not folder.config.exists() and not trainer.finished:
+        if new := not folder.config.exists() and not trainer.finished:
             write_whole(folder.checkpoint, *encode_checkpoint(trainer, self.history))
         if not folder.config.exists() or validated(read_toml(folder.config)) != trainer.settings:
             write_whole(folder.config, to_toml(trainer.settings, trainer.parent).encode())
-        if not trainer.finished:
+        if new:
+            self._write_derived_files()
+        elif not trainer.finished:
             self.save()
         if trainer.settings.tensorboard:
             from torch.utils.tensorboard import SummaryWriter
@@ -65,7 +67,9 @@ class Recorder:
         """Write whatever is due. Returns the new row of metrics, if there is one."""
         now = time.monotonic()
         self.history.seconds += now - self._clock
-        self._clock = now
+        self._clock, before, self._core_clock = now, self._core_clock, time.process_time()
+        if self.history.core_seconds is not None:
+            self.history.core_seconds += self._core_clock - before
         row = self._add_row() if self._share_done() > self._rows_due else None
         if now - self._model_time >= MODEL_SECONDS:
             self._model_time, self.kept_progress = now, True
@@ -153,7 +157,8 @@ class Recorder:
     def _model(self) -> bytes:
         self.trainer.check_finite()
         hardware = describe_hardware(self.trainer.device, self.trainer.learner.online.precision)
-        return encode_model(self.trainer.agent(), {"hardware": hardware})
+        cost = {"hardware": hardware, "core_seconds": self.history.core_seconds}
+        return encode_model(self.trainer.agent(), cost)
 
     @staticmethod
     def _write(path: Path, *pieces: bytes | memoryview, tries: int = 1) -> bool:

@@ -15,6 +15,7 @@ from dqn_snake.dqn.building import new_network
 from dqn_snake.dqn.choices import choice_count
 from dqn_snake.dqn.hardware import (
     checked_device,
+    keep_freed_memory,
     plain_torch,
     prepare_thread,
     seeded,
@@ -77,6 +78,7 @@ class Trainer:
         and the whole state can be saved.
         """
         settings, crew = self.settings, self.crew
+        keep_freed_memory()
         with plain_torch(), torch_threads(1), crew.working(settings.thread_count, prepare_thread):
             batch = self._sample()
             while not self.finished:
