@@ -9,7 +9,7 @@ _DEFAULT: dict[str, Any] = {
     "steps": 36_000_000,
     "threads": 0,
     "eval_games": 100,
-    "observation": "regions",
+    "observation": "regions2",
     "reward_win": 20.0,
     "reward_stranded": -0.08,
     "reward_scale": 0.07,
@@ -99,19 +99,19 @@ _CNN = _DEFAULT | {
 }
 
 _RAW = _DEFAULT | {
-    "steps": 30_000_000,
+    "steps": 28_000_000,
     "observation": "raw",
     "reward_stranded": 0.0,
     "hidden": (128, 128, 128),
-    "risk_weight": 50.0,
-    "gamma": 0.995,
-    "n_step": 48,
-    "moves_per_update": 4,
+    "risk_weight": 80.0,
+    "gamma": 0.992,
+    "reward_scale": 0.12,
+    "n_step": 64,
     "learning_rate": 1.2e-3,
     "epsilon_start": 0.02,
     "epsilon_end": 0.001,
     "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0),
-    "curriculum_share": 0.4,
+    "curriculum_share": 0.25,
 }
 
 _CHAMPION_RAW = _RAW | {
@@ -152,7 +152,7 @@ class Scaling(NamedTuple):
     risk_share: float  # below this share of its steps, risk_weight falls in proportion
 
 
-SCALING = {"default": Scaling(1.5, 0.25), "raw": Scaling(1.25, 0.2), "cnn": Scaling(1.0, 0.2)}
+SCALING = {"default": Scaling(1.5, 0.25), "raw": Scaling(0.5, 0.2), "cnn": Scaling(1.0, 0.2)}
 # What differs on other kinds of board, where the later setting wins. Wrap tends to starve a snake.
 FOR_RULES: dict[str, dict[str, dict[str, Any]]] = {
     "default": {"level": {"risk_weight": 60.0}, "wrap": {"risk_weight": 100.0, "n_step": 48}}

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any
 
+from torch.nn.functional import pad
+
 from dqn_snake.dqn.agent import DQNAgent
 from dqn_snake.dqn.architecture import LAYER_SETTINGS
 from dqn_snake.dqn.building import new_network
@@ -48,13 +50,22 @@ def describe_parent(parent: DQNAgent) -> dict[str, Any]:
 def network_from(parent: DQNAgent, settings: Settings, task: Task) -> QNetwork:
     """The new run's network, with the parent's weights. What does not fit is named."""
     theirs, ours = parent.observation, task.observation
-    if (theirs.name, theirs.version) != (ours.name, ours.version):
+    known = len(theirs.input_names)
+    added = (
+        len(ours.input_names) - known
+        if known and ours.input_names[:known] == theirs.input_names
+        else 0
+    )
+    if not added and (theirs.name, theirs.version) != (ours.name, ours.version):
         raise UserError(
             f"{parent.name} takes the inputs of {theirs.name} (version {theirs.version}), "
             f"and this run has {ours.name} (version {ours.version})"
         )
     network = new_network(settings, task.shape, choice_count(ours), task.make_trunk)
     weights, own = parent.network.state_dict(), network.state_dict()
+    if added:  # new inputs, as those of regions2 over regions, begin with no effect
+        first = [key for key in ("trunk.0.weight", "trunk.0.weight_sigma") if key in weights]
+        weights |= {key: pad(weights[key], (0, added)) for key in first}
     misfits = [
         f"{key} is {_shape(weights.get(key))} there and {_shape(own.get(key))} here"
         for key in dict.fromkeys([*weights, *own])
