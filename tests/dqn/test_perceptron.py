@@ -52,3 +52,11 @@ def test_nan_is_not_hidden_by_the_relu():
     inputs[1, 0] = torch.nan
     outputs = perceptron(inputs, list(layers.parameters()), ALONE)
     assert outputs.isnan().all(dim=0).tolist() == [False, True, False]
+
+
+def test_frozen_weights_are_read_again_once_they_change():
+    layers, inputs, _ = problem(3, [4, 4, 2])
+    weights = list(layers.requires_grad_(False).parameters())
+    for weight in weights:
+        weight.mul_(2)
+        torch.testing.assert_close(perceptron(inputs, weights, ALONE), layers(inputs).T)

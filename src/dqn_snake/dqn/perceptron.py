@@ -5,7 +5,7 @@ here is a *sheet*: the layers lie side by side in it, layer i in columns edges[i
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -40,73 +40,88 @@ class _WithGradient(torch.autograd.Function):
         return None, None, *context.kept.backward(gradients[0].contiguous().numpy())
 
 
-@cache
-def _layout(widths: tuple[int, ...]) -> tuple[NDArray[np.int64], NDArray[np.int64], int]:
-    """The widths, the edges, and the products that one state takes."""
-    edges = accumulate((-(-width // COLUMNS) * COLUMNS for width in widths[1:]), initial=0)
-    return np.array(widths), np.array(list(edges)), int(np.dot(widths[:-1], widths[1:]))
+class _Layers:
+    """The weights as the kernels take them."""
+
+    def __init__(self, weights: Sequence[Tensor]) -> None:
+        self.weights = [weight.detach().numpy() for weight in weights]
+        widths = [self.weights[0].shape[1], *map(len, self.weights[1::2])]
+        edges = list(accumulate((-(-w // COLUMNS) * COLUMNS for w in widths[1:]), initial=0))
+        self.widths, self.edges = np.array(widths), np.array(edges)
+        self.products = sum(matrix.size for matrix in self.weights[::2])  # for one state
+        self.packed = self.sheet(max(widths[:-1]) + 1)  # transposed, over a last row of biases
+        for layer, edge in enumerate(edges[:-1]):
+            _pack(self.weights[2 * layer], self.weights[2 * layer + 1], edge, self.packed)
+
+    def sheet(self, rows: int) -> Matrix:
+        """PyTorch aligns it. An odd number of cache lines a row spreads a column over the cache."""
+        return torch.empty(rows, int(self.edges[-1]) | 16, dtype=torch.float32).numpy()
+
+
+@lru_cache(maxsize=4)
+def _frozen_layers(weights: tuple[Tensor, ...], versions: tuple[int, ...]) -> _Layers:
+    """The actor's and the target's weights serve many passes. A write raises a tensor's version."""
+    return _Layers(weights)
 
 
 class _Pass:
     def __init__(self, inputs: Tensor, weights: Sequence[Tensor], crew: Crew, keep: bool) -> None:
         """`keep` keeps the layers' activations, which `backward` needs."""
         self.inputs, self.crew, states = inputs.contiguous().numpy(), crew, len(inputs)
-        self.weights = [weight.detach().numpy() for weight in weights]
-        widths = (self.weights[0].shape[1], *map(len, self.weights[1::2]))
-        self.widths, self.edges, products = _layout(widths)
-        self.most_jobs = states * products // _PRODUCTS_IN_A_JOB
-
-        packed = self._sheet(max(widths[:-1]) + 1)  # transposed, with the biases in the last row
-        for layer, edge in enumerate(self.edges[:-1]):
-            _pack(*self.weights[2 * layer : 2 * layer + 2], edge, packed)
-        self.activations = self._sheet(states if keep else 0)
+        if weights[0].requires_grad:  # a fused optimiser may write without raising the version
+            layers = self.layers = _Layers(weights)
+        else:
+            layers = self.layers = _frozen_layers(
+                tuple(weights), tuple(w._version for w in weights)
+            )
+        widths, edges = layers.widths, layers.edges
+        self.most_jobs = states * layers.products // _PRODUCTS_IN_A_JOB
+        self.activations = layers.sheet(states) if keep else None
         outputs = np.empty((widths[-1], states), np.float32)
 
         def forward(share: slice) -> None:
-            sheet = self.activations[share] if keep else self._sheet(_BLOCK)
-            _forward(
-                self.inputs[share], packed, self.widths, self.edges, sheet, outputs, share.start
-            )
+            sheet = layers.sheet(_BLOCK) if self.activations is None else self.activations[share]
+            _forward(self.inputs[share], layers.packed, widths, edges, sheet, outputs, share.start)
 
         crew.map(forward, crew.shares(states, self.most_jobs))
         self.outputs = torch.from_numpy(outputs)
 
     def backward(self, gradient: Matrix) -> list[Tensor]:
         """The weights' gradients, from that of the outputs."""
-        widths, edges, crew = self.widths, self.edges, self.crew
-        later = self._sheet(max(widths[2:], default=0) + 1)  # each layer's next layer's weights
+        layers, crew, activations = self.layers, self.crew, self.activations
+        assert activations is not None
+        weights, widths, edges = layers.weights, layers.widths, layers.edges
+        later = layers.sheet(max(widths[2:]) + 1)  # each layer's next layer's weights
         later.fill(0)
-        for edge, matrix in zip(edges, self.weights[2::2], strict=False):
+        for edge, matrix in zip(edges, weights[2::2], strict=False):
             later[: len(matrix), edge : edge + matrix.shape[1]] = matrix
-        deltas = self._sheet(len(self.inputs))
+        deltas = layers.sheet(len(self.inputs))
 
         def pass_back(share: slice) -> None:
             _pass_back(
-                gradient, share.start, later, widths, edges, self.activations[share], deltas[share]
+                gradient, share.start, later, widths, edges, activations[share], deltas[share]
             )
 
         crew.map(pass_back, crew.shares(len(deltas), self.most_jobs // 3))
-        found = [np.empty_like(weight) for weight in self.weights]
-        sums = self._sheet(max(widths[:-1]) + 1)
+        found, sums = (
+            [np.empty_like(weight) for weight in weights],
+            layers.sheet(len(layers.packed)),
+        )
 
         def sum_over_states(layer: int, share: slice) -> None:
-            below, edge = (self.activations, edges[layer - 1]) if layer else (self.inputs, 0)
+            below, edge = (activations, edges[layer - 1]) if layer else (self.inputs, 0)
             span = (edge, share.start, share.stop, edges[layer], edges[layer + 1])
-            _sum_over_states(below, deltas, later, span, sums, *found[2 * layer : 2 * layer + 2])
+            _sum_over_states(
+                below, deltas, later, span, sums, found[2 * layer], found[2 * layer + 1]
+            )
 
         jobs = [
             (layer, share)
-            for layer, matrix in enumerate(self.weights[::2])
-            for share in crew.shares(
-                matrix.shape[1], matrix.size * len(deltas) // _PRODUCTS_IN_A_JOB
-            )
+            for layer, matrix in enumerate(weights[::2])
+            for share in crew.shares(widths[layer], matrix.size * len(deltas) // _PRODUCTS_IN_A_JOB)
         ]
         crew.map(sum_over_states, jobs, alone=self.most_jobs < 2)
         return list(map(torch.from_numpy, found))
-
-    def _sheet(self, rows: int) -> Matrix:
-        """PyTorch aligns it. An odd number of cache lines a row spreads a column over the cache."""
-        return torch.empty(rows, int(self.edges[-1]) | 16, dtype=torch.float32).numpy()
 
 
 @kernel

@@ -46,7 +46,11 @@ _DEFAULT: dict[str, Any] = {
 _CHAMPION = _DEFAULT | {
     "steps": 240_000_000,
     "threads": 1,
+    "precision": "auto",
+    "observation": "regions",
     "hidden": (256, 128, 128),
+    "double": True,
+    "risk_weight": 200.0,
     "risk_bias": 0.0,
     "n_step": 128,
     "games": 512,
@@ -117,6 +121,7 @@ _RAW = _DEFAULT | {
 _CHAMPION_RAW = _RAW | {
     "steps": 140_000_000,
     "threads": 1,
+    "precision": "auto",
     "hidden": (192, 128, 128, 128),
     "risk_weight": 80.0,
     "gamma": 0.992,

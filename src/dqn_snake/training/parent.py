@@ -42,6 +42,7 @@ def describe_parent(parent: DQNAgent) -> dict[str, Any]:
         "sha256": hashlib.sha256(encode_model(parent)).hexdigest(),
         "moves_trained": parent.moves_trained,
         "core_seconds": parent.provenance.get("core_seconds"),
+        "settings": parent.provenance.get("settings"),
         "track": parent.track,
         "parent": parent.provenance.get("parent"),
     }
