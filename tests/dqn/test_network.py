@@ -9,9 +9,10 @@ from dqn_snake import Position
 from dqn_snake.board import Board, Rules
 from dqn_snake.dqn import conv, noisy
 from dqn_snake.dqn.agent import DQNAgent
+from dqn_snake.dqn.architecture import Architecture
 from dqn_snake.dqn.building import new_network
 from dqn_snake.dqn.heads import RISK
-from dqn_snake.dqn.network import copy_weights, dueling
+from dqn_snake.dqn.network import QNetwork, copy_weights, dueling
 from dqn_snake.game import simulator
 from dqn_snake.game.rules import DOWN, LEFT, RIGHT, UP
 from dqn_snake.observations import OBSERVATIONS, grid
@@ -75,11 +76,11 @@ def test_noise_is_the_signed_root_of_a_normal():
 
 
 def test_buffers_are_copied_with_the_weights():
-    source = nn.BatchNorm1d(2)
+    source = QNetwork(Architecture(2, 4, (2,), network="plugin"), nn.BatchNorm1d(2))
     target = copy.deepcopy(source)
     source(torch.tensor([[0.0, 0.0], [20.0, 40.0]]))
     copy_weights(source, target)
-    assert target.running_mean.tolist() == pytest.approx([1, 2])
+    assert target.trunk.running_mean.tolist() == pytest.approx([1, 2])
 
 
 @pytest.fixture(scope="module")

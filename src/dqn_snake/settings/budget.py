@@ -1,31 +1,29 @@
-"""The settings that a preset derives from the rules and the length of the run."""
+"""The settings that a preset derives from the board and the length of the run."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from dqn_snake.board import Board
 from dqn_snake.settings.definition import Settings
-from dqn_snake.settings.presets import FOR_RULES, PRESETS, SCALING
+from dqn_snake.settings.presets import PRESETS, SCALING, Scaling
 
 _USUAL_CELLS = 256
 _MOST_GROWTH = 2  # a board with more than so many times the usual cells is huge
 _FEWEST_CELLS = 36  # smaller boards get this one's budget
 _UPDATES = 1_500  # a short run plays fewer moves between updates, to have about so many
 _FEWEST_GAMES = 64
-_RETURN_SHARE = 1 / 40  # of the preset's steps, below which n_step falls in proportion
 
 
 def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, Any]:
-    """The preset's values for this board. Some follow the `chosen` steps, games and rules."""
-    own = dict(PRESETS[preset])
-    for key, changes in FOR_RULES.get(preset, {}).items():
-        own |= changes if chosen.get(key) else {}
-    usual = Settings(**own)
+    """The preset's values for this board. Some follow the `chosen` steps and games."""
+    usual = Settings(**PRESETS[preset])
     # Big boards have slower moves and far longer games, so presets ask for fewer of both.
     growth = max(board.cells / _USUAL_CELLS, 1)
     values: dict[str, Any] = {
         "steps": round(usual.steps / growth),
         "eval_games": max(2, round(usual.eval_games / growth**2)),
+        "first_board_scales": list(usual.first_board_scales),
+        "board_scales": list(usual.board_scales),
     }
     fitted = preset in SCALING
     if fitted and growth > _MOST_GROWTH and usual.observation != "grid":
@@ -35,9 +33,7 @@ def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, A
     steps = chosen.get("steps", values["steps"])
     values["learning_starts"] = min(usual.learning_starts, steps // 4)
     if fitted:
-        values |= _round_for(usual, steps, chosen) | _caution_for(
-            usual, steps, SCALING[preset].risk_share
-        )
+        values |= _round_for(usual, steps, chosen) | _caution_for(usual, steps, SCALING[preset])
     return values
 
 
@@ -54,12 +50,12 @@ def _for_huge_board(usual: Settings, growth: float) -> dict[str, Any]:
     }
 
 
-def _caution_for(usual: Settings, steps: int, risk_share: float) -> dict[str, float]:
+def _caution_for(usual: Settings, steps: int, scaling: Scaling) -> dict[str, float]:
     """A short run has a rough risk head and noisy long returns. Trusting them, it would starve."""
     share = steps / usual.steps
     return {
-        "risk_weight": max(round(usual.risk_weight * min(share / risk_share, 1), 1), 0.1),
-        "n_step": max(round(usual.n_step * min(share / _RETURN_SHARE, 1)), 1),
+        "risk_weight": max(round(usual.risk_weight * min(share / scaling.risk_share, 1), 1), 0.1),
+        "n_step": max(round(usual.n_step * min(share / scaling.return_share, 1) ** 0.5), 1),
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from dqn_snake.settings.definition import Settings
 
 _DEFAULT: dict[str, Any] = {
-    "steps": 36_000_000,
+    "steps": 21_000_000,
     "threads": 0,
     "eval_games": 100,
     "observation": "regions2",
@@ -15,7 +15,7 @@ _DEFAULT: dict[str, Any] = {
     "reward_scale": 0.07,
     "hidden": (128, 96, 96),
     "dueling": True,
-    "risk_weight": 120.0,
+    "risk_weight": 100.0,
     "risk_bias": -7.0,
     "gamma": 0.997,
     "risk_gamma": 0.99,
@@ -23,7 +23,7 @@ _DEFAULT: dict[str, Any] = {
     "action_gap": 0.9,
     "target_interval": 25,
     "mask_fatal": True,
-    "games": 512,
+    "games": 256,
     "moves_per_update": 4,
     "batch_size": 1024,
     "replay_size": 200_000,
@@ -40,7 +40,7 @@ _DEFAULT: dict[str, Any] = {
     "board_scales": (0.5, 0.625, 1.0, 1.0, 1.0, 1.0, 1.0),
     "first_board_scales": (0.375, 0.5, 0.625),
     "first_horizon": 0.3,
-    "curriculum_share": 0.15,
+    "curriculum_share": 0.2,
 }
 
 _CHAMPION = _DEFAULT | {
@@ -111,6 +111,7 @@ _RAW = _DEFAULT | {
     "gamma": 0.992,
     "reward_scale": 0.12,
     "n_step": 64,
+    "games": 512,
     "learning_rate": 1.2e-3,
     "epsilon_start": 0.02,
     "epsilon_end": 0.001,
@@ -123,11 +124,7 @@ _CHAMPION_RAW = _RAW | {
     "threads": 1,
     "precision": "auto",
     "hidden": (192, 128, 128, 128),
-    "risk_weight": 80.0,
-    "gamma": 0.992,
-    "reward_scale": 0.12,
     "n_step": 80,
-    "games": 512,
     "moves_per_update": 6,
     "batch_size": 2048,
     "replay_size": 400_000,
@@ -155,12 +152,13 @@ class Scaling(NamedTuple):
 
     exponent: float  # on a board smaller than its own, steps follow this power of the cells
     risk_share: float  # below this share of its steps, risk_weight falls in proportion
+    return_share: float  # below this share, n_step follows the square root of the steps
 
 
-SCALING = {"default": Scaling(1.5, 0.25), "raw": Scaling(0.5, 0.2), "cnn": Scaling(1.0, 0.2)}
-# What differs on other kinds of board, where the later setting wins. Wrap tends to starve a snake.
-FOR_RULES: dict[str, dict[str, dict[str, Any]]] = {
-    "default": {"level": {"risk_weight": 60.0}, "wrap": {"risk_weight": 100.0, "n_step": 48}}
+SCALING = {
+    "default": Scaling(1.25, 0.5, 1.0),
+    "raw": Scaling(0.5, 0.2, 0.1),
+    "cnn": Scaling(1.0, 0.2, 0.1),
 }
 QUICK_PRESET_OF = {"champion": "default", "champion-raw": "raw"}
 
