@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from dqn_snake import UserError, evaluate, load
+from dqn_snake import Position, UserError, evaluate, load
 from dqn_snake import train as real_train
 from dqn_snake.cli import main
 from dqn_snake.settings import read_toml
@@ -23,6 +23,14 @@ def test_a_run_begins_with_the_champions_weights_and_says_so(tmp_path):
     assert (parent["agent"], parent["moves_trained"]) == ("champion", champion.moves_trained)
     assert (str(child.rules), child.track) == ("9x9", "searched inputs")
     assert evaluate(child, games=5).mean_score > 10
+
+
+def test_added_inputs_change_no_q_value_at_first(tmp_path):
+    parent = train(tmp_path / "a", steps=320, observation="regions")
+    child = real_train("default", tmp_path / "b", init=parent, callback=lambda _: True, **TINY)
+    assert child.observation.name == "regions2"
+    positions = [Position(7, 5, ((3, 2), (2, 2)), (0, 0))]
+    torch.testing.assert_close(child.q_values(positions), parent.q_values(positions))
 
 
 def test_a_child_has_its_parents_preset_board_and_track(tmp_path):

@@ -10,7 +10,8 @@ from dqn_snake.settings.presets import PRESETS, SCALING, Scaling
 _USUAL_CELLS = 256
 _MOST_GROWTH = 2  # a board with more than so many times the usual cells is huge
 _FEWEST_CELLS = 36  # smaller boards get this one's budget
-_UPDATES = 1_500  # a short run plays fewer moves between updates, to have about so many
+# A short run plays fewer moves between updates, to have so many. A very short one, fewer games.
+_UPDATES, _FEWEST_UPDATES = 8_000, 1_500
 _FEWEST_GAMES = 64
 
 
@@ -62,7 +63,9 @@ def _caution_for(usual: Settings, steps: int, scaling: Scaling) -> dict[str, flo
 def _round_for(usual: Settings, steps: int, chosen: Mapping[str, Any]) -> dict[str, int]:
     """Fewer moves between updates, and a smaller batch to match."""
     games, moves = usual.games, usual.moves_per_update
-    while games * moves * _UPDATES > steps and (moves > 1 or games >= 2 * _FEWEST_GAMES):
+    while games * moves * _UPDATES > steps and moves > 2:
+        moves -= 1
+    while games * moves * _FEWEST_UPDATES > steps and (moves > 1 or games >= 2 * _FEWEST_GAMES):
         games, moves = (games, moves - 1) if moves > 1 else (games // 2, 1)
     batch_size = min(usual.batch_size, 1 << (games * moves).bit_length())
     if "games" in chosen:  # a round of the user's own making is left alone

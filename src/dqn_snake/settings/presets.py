@@ -156,7 +156,7 @@ class Scaling(NamedTuple):
 
 
 SCALING = {
-    "default": Scaling(1.25, 0.5, 1.0),
+    "default": Scaling(1.5, 0.5, 1.0),
     "raw": Scaling(0.5, 0.2, 0.1),
     "cnn": Scaling(1.0, 0.2, 0.1),
 }
