@@ -10,9 +10,9 @@ from dqn_snake.settings.presets import PRESETS, SCALING, Scaling
 _USUAL_CELLS = 256
 _MOST_GROWTH = 2  # a board with more than so many times the usual cells is huge
 _FEWEST_CELLS = 36  # smaller boards get this one's budget
-# A short run plays fewer moves between updates, to have so many. A very short one, fewer games.
-_UPDATES, _FEWEST_UPDATES = 8_000, 1_500
-_FEWEST_GAMES = 64
+# A short run plays fewer moves between updates, to have so many; a very short one, fewer still.
+_UPDATES, _FEWEST_UPDATES = 7_000, 1_500
+_SHORT_RUN_GAMES, _FEWEST_GAMES = 256, 64
 
 
 def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, Any]:
@@ -63,8 +63,8 @@ def _caution_for(usual: Settings, steps: int, scaling: Scaling) -> dict[str, flo
 def _round_for(usual: Settings, steps: int, chosen: Mapping[str, Any]) -> dict[str, int]:
     """Fewer moves between updates, and a smaller batch to match."""
     games, moves = usual.games, usual.moves_per_update
-    while games * moves * _UPDATES > steps and moves > 2:
-        moves -= 1
+    while games * moves * _UPDATES > steps and (moves > 2 or games > _SHORT_RUN_GAMES):
+        games, moves = (games // 2, moves) if games > _SHORT_RUN_GAMES else (games, moves - 1)
     while games * moves * _FEWEST_UPDATES > steps and (moves > 1 or games >= 2 * _FEWEST_GAMES):
         games, moves = (games, moves - 1) if moves > 1 else (games // 2, 1)
     batch_size = min(usual.batch_size, 1 << (games * moves).bit_length())

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from dqn_snake.settings.definition import Settings
 
 _DEFAULT: dict[str, Any] = {
-    "steps": 21_000_000,
+    "steps": 36_000_000,
     "threads": 0,
     "eval_games": 100,
     "observation": "regions2",
@@ -23,7 +23,7 @@ _DEFAULT: dict[str, Any] = {
     "action_gap": 0.9,
     "target_interval": 25,
     "mask_fatal": True,
-    "games": 256,
+    "games": 512,
     "moves_per_update": 4,
     "batch_size": 1024,
     "replay_size": 200_000,
@@ -40,7 +40,7 @@ _DEFAULT: dict[str, Any] = {
     "board_scales": (0.5, 0.625, 1.0, 1.0, 1.0, 1.0, 1.0),
     "first_board_scales": (0.375, 0.5, 0.625),
     "first_horizon": 0.3,
-    "curriculum_share": 0.2,
+    "curriculum_share": 0.25,
 }
 
 _CHAMPION = _DEFAULT | {
@@ -53,8 +53,6 @@ _CHAMPION = _DEFAULT | {
     "risk_weight": 200.0,
     "risk_bias": 0.0,
     "n_step": 128,
-    "games": 512,
-    "moves_per_update": 4,
     "batch_size": 2048,
     "replay_size": 400_000,
     "learning_rate": 6e-4,
@@ -111,12 +109,10 @@ _RAW = _DEFAULT | {
     "gamma": 0.992,
     "reward_scale": 0.12,
     "n_step": 64,
-    "games": 512,
     "learning_rate": 1.2e-3,
     "epsilon_start": 0.02,
     "epsilon_end": 0.001,
     "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0),
-    "curriculum_share": 0.25,
 }
 
 _CHAMPION_RAW = _RAW | {
@@ -156,7 +152,7 @@ class Scaling(NamedTuple):
 
 
 SCALING = {
-    "default": Scaling(1.5, 0.5, 1.0),
+    "default": Scaling(1.75, 0.5, 1.0),
     "raw": Scaling(0.5, 0.2, 0.1),
     "cnn": Scaling(1.0, 0.2, 0.1),
 }
