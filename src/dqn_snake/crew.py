@@ -67,7 +67,11 @@ class Crew:
             both_taken.wait()
             return work()
 
-        return self._results(self._offer([partial(begin, first), partial(begin, second)]))
+        try:
+            return self._results(self._offer([partial(begin, first), partial(begin, second)]))
+        except KeyboardInterrupt:
+            both_taken.abort()  # the second may never have been offered
+            raise
 
     def shares(self, count: int, most: int) -> list[slice]:
         """range(count) in nearly equal parts: one for each thread, but no more than `most`.
