@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from queue import Empty, SimpleQueue
-from threading import Barrier, Lock, Thread
+from threading import Barrier, Lock, Thread, get_ident
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -35,8 +35,7 @@ class Crew:
     def __init__(self) -> None:
         self.threads = 1
         self._idle: list[None] = []  # an entry for each; a list, since append and pop are atomic
-        # Once a round a busy thread takes a waiting job, which evens out two threads' loads.
-        self._lends_a_hand = False
+        self._lender: int | None = None  # a thread: see `side_by_side`
         self._queue: SimpleQueue[_Job | None] = SimpleQueue()
 
     @contextmanager
@@ -57,13 +56,18 @@ class Crew:
                 worker.join()
 
     def side_by_side(self, first: Callable[[], Any], second: Callable[[], Any]) -> list[Any]:
-        """Two long jobs, which may call `map`. The caller sleeps until both are done."""
+        """Two long jobs, which may call `map`. The caller sleeps until both are done.
+
+        If the first has several jobs waiting, the second takes one over, once. That evens out the
+        loads of two threads.
+        """
         if self.threads == 1:
             return [first(), second()]
-        self._lends_a_hand = True
         both_taken = Barrier(2)  # or one, while it waits in `map`, might take on the other
 
         def begin(work: Callable[[], Any]) -> Any:
+            if work is second:
+                self._lender = get_ident()
             both_taken.wait()
             return work()
 
@@ -90,8 +94,8 @@ class Crew:
         """
         calls = [partial(function, *(a if isinstance(a, tuple) else [a])) for a in arguments]
         if alone or self.threads == 1 or len(calls) == 1:
-            if self._lends_a_hand and not (self._idle or self._queue.empty()):
-                self._lends_a_hand = False
+            if self._lender == get_ident() and self._queue.qsize() > 1:
+                self._lender = None
                 self._run_next()
             return [call() for call in calls]
         jobs = self._offer(calls)

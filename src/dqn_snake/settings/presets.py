@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from dqn_snake.settings.definition import Settings
 
 _DEFAULT: dict[str, Any] = {
-    "steps": 36_000_000,
+    "steps": 28_000_000,
     "threads": 0,
     "eval_games": 100,
     "observation": "regions2",
@@ -101,7 +101,6 @@ _CNN = _DEFAULT | {
 }
 
 _RAW = _DEFAULT | {
-    "steps": 28_000_000,
     "observation": "raw",
     "reward_stranded": 0.0,
     "hidden": (128, 128, 128),
@@ -152,7 +151,7 @@ class Scaling(NamedTuple):
 
 
 SCALING = {
-    "default": Scaling(1.75, 0.5, 1.0),
+    "default": Scaling(1.6, 0.5, 1.0),
     "raw": Scaling(0.5, 0.2, 0.1),
     "cnn": Scaling(1.0, 0.2, 0.1),
 }
