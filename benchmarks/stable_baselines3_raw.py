@@ -116,7 +116,9 @@ def main() -> None:
     clock = Clock(arguments.seconds)
     model = new_model(arguments.algorithm, arguments.seed, clock).learn(10**12, clock)
     print(f"{model.num_timesteps:,} moves in {arguments.seconds:.0f} seconds")
-    print(results_table([dqn_snake.evaluate(TheirAgent(model), games=arguments.games, seed=2027)]))
+    # One thread, since PPO keeps its latest distribution in the policy.
+    result = dqn_snake.evaluate(TheirAgent(model), games=arguments.games, seed=2027, threads=1)
+    print(results_table([result]))
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import re
 import runpy
 import sys
 from pathlib import Path
@@ -17,5 +18,6 @@ def test_it_states_its_protocol_and_tracks_and_skips_who_cannot_play(monkeypatch
     cells = [[cell.strip(" `") for cell in line.split("|")] for line in out.splitlines()]
     rows = {row[1]: row[2:4] for row in cells if len(row) > 1}
     assert rows["champion"] == ["searched inputs", f"{load('champion').moves_trained:,}"]
+    assert re.search(r"`champion` .* \d+ min ", out)
     assert rows["greedy"] == rows["inputs-rule"] == ["hand-written", "-"]
     assert "Cannot play it: `cell-tree`, `cycle`." in out
