@@ -114,11 +114,8 @@ def test_loading_runs_no_code(tmp_path):
 def test_a_shipped_model_wins_and_its_preset_is_its_recipe(name):
     agent = load(name)
     assert evaluate(agent, "10x10", 50).win_rate > 0.9
-    first_stage = agent.provenance | {"moves_trained": agent.moves_trained}
-    while first_stage.get("parent"):
-        first_stage = first_stage["parent"]
-    assert validated(first_stage["settings"]) == resolve(name)
-    assert first_stage["moves_trained"] >= resolve(name).steps and first_stage["core_seconds"]
+    assert validated(agent.provenance["settings"]) == resolve(name)
+    assert agent.moves_trained >= resolve(name).steps and not agent.provenance.get("parent")
     assert agent.track == ("raw board" if name.endswith("raw") else "searched inputs")
 
 
