@@ -6,7 +6,6 @@ head counts as standing in the middle of the board. `regions2` adds the `bearing
 """
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -214,10 +213,18 @@ def _observe(layout: np.dtype, games: Games) -> NDArray[np.float32]:
     return rows.view(np.float32).reshape(len(rows), -1)[:-1]
 
 
-def _observation(name: str, layout: np.dtype, names: tuple[str, ...]) -> Observation:
-    observe, shape = partial(_observe, layout), FixedShape(len(names))
-    return Observation(name, 1, observe, shape, names, bounds=(-32.0, 32.0), turned=True)
+def _observe_regions(games: Games) -> NDArray[np.float32]:
+    return _observe(_ROW, games)
 
 
-REGIONS = _observation("regions", _ROW, _NAMES)
-REGIONS2 = _observation("regions2", _ROW2, _NAMES2)
+def _observe_regions2(games: Games) -> NDArray[np.float32]:
+    return _observe(_ROW2, games)
+
+
+REGIONS, REGIONS2 = (
+    Observation(name, 1, observe, FixedShape(len(names)), names, bounds=(-32.0, 32.0), turned=True)
+    for name, observe, names in (
+        ("regions", _observe_regions, _NAMES),
+        ("regions2", _observe_regions2, _NAMES2),
+    )
+)
