@@ -42,7 +42,7 @@ def test_outputs_and_gradients_are_pytorchs(states, widths):
 def test_any_number_of_threads_gives_the_same_bits(monkeypatch, threads):
     monkeypatch.setattr(module, "_PRODUCTS_IN_A_JOB", 1)
     given, crew = problem(500, [45, 33, 20, 5]), Crew()
-    with crew.working(threads, prepare_thread):
+    with crew.working(threads, lambda: prepare_thread(torch.device("cpu"))):
         shared = results(*given, crew)
     torch.testing.assert_close(shared, results(*given, ALONE), atol=0, rtol=0)
 

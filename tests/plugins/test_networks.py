@@ -78,9 +78,9 @@ def test_a_plugins_loss_is_the_one_that_is_learned(tmp_path):
     ("code", "cause"),
     [
         ("def network(shape): return 3", "a torch.nn.Module, not int"),
-        ("def network(shape): return nn.Linear(5, 5)", "inputs of shape (2, 368), raised Runt"),
-        ("def network(shape): return nn.Flatten(0)", "(2, features), not (736,)"),
-        ("def network(shape): return nn.LSTM(368, 4)", "not tuple"),
+        ("def network(shape): return nn.Linear(5, 5)", "inputs of shape (2, 352), raised Runt"),
+        ("def network(shape): return nn.Flatten(0)", "(2, features), not (704,)"),
+        ("def network(shape): return nn.LSTM(352, 4)", "not tuple"),
         ("def loss(q, y): return nn.functional.mse_loss(q, y)", 'reduction="none"'),
         ("def loss(q, y): return y", "no gradient"),
         ("def reward(move): return move.ate[:, None]", "one number for each game"),

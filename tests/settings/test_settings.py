@@ -124,6 +124,7 @@ def test_schedules_follow_the_moves():
     ("first", "then"),
     [
         ({"board": 64}, {"board": 16}),
+        ({"wrap": True}, {"wrap": False}),
         ({}, {"board": 6}),
         ({"steps": 40_000}, {"steps": 9_000_000}),
     ],
@@ -148,13 +149,13 @@ def test_small_boards_get_smaller_budgets_and_short_runs_enough_updates():
 def test_a_huge_board_trains_mostly_on_boards_of_the_usual_size():
     settings = resolve("default", {"board": 64})
     widths = [training_rules(settings, scale).board.width for scale in settings.board_scales]
-    assert widths == [8, 10, 16, 16, 16, 16, 16, 22, 64]
+    assert widths == [8, 10, 16, 16, 16, 22, 64]
     assert settings.steps == resolve().steps // 2
 
 
 def test_a_short_run_trusts_its_risk_head_less_unless_told_otherwise():
     usual, short = resolve(), resolve("default", {"steps": 150_000})
-    assert short.risk_weight < usual.risk_weight / 50 and short.n_step < usual.n_step
+    assert short.risk_weight == usual.risk_weight / 100 and short.n_step < usual.n_step
     assert resolve("default", {"steps": 150_000, "risk_weight": 200}).risk_weight == 200
 
 

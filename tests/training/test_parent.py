@@ -26,8 +26,8 @@ def test_a_run_begins_with_the_champions_weights_and_says_so(tmp_path):
 
 
 def test_added_inputs_change_no_q_value_at_first(tmp_path):
-    parent = train(tmp_path / "a", steps=320, observation="regions")
-    child = real_train("default", tmp_path / "b", init=parent, callback=lambda _: True, **TINY)
+    parent, wider = train(tmp_path / "a", steps=320), TINY | {"observation": "regions2"}
+    child = real_train(out=tmp_path / "b", init=parent, callback=lambda _: True, **wider)
     assert child.observation.name == "regions2"
     positions = [Position(7, 5, ((3, 2), (2, 2)), (0, 0))]
     torch.testing.assert_close(child.q_values(positions), parent.q_values(positions))

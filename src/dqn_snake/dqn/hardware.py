@@ -59,8 +59,10 @@ def keep_freed_memory() -> None:
     torch.empty(30_000_000, dtype=torch.uint8, device="cpu")
 
 
-def prepare_thread() -> None:
+def prepare_thread(device: torch.device) -> None:
     """For a new thread of a crew: as within `torch_threads(1)` and `without_subnormals`."""
+    if device.type == "cuda":  # gives the thread a CUDA context, without which cuBLAS warns
+        torch.cuda.synchronize(device)
     torch.get_num_threads()  # PyTorch's first call on a thread would undo the next line
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)

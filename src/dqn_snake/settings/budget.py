@@ -1,23 +1,26 @@
-"""The settings that a preset derives from the board and the length of the run."""
+"""The settings that a preset derives from the rules and the length of the run."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from dqn_snake.board import Board
 from dqn_snake.settings.definition import Settings
-from dqn_snake.settings.presets import PRESETS, SCALING, Scaling
+from dqn_snake.settings.presets import FOR_RULES, PRESETS, SCALING, Scaling
 
 _USUAL_CELLS = 256
 _MOST_GROWTH = 2  # a board with more than so many times the usual cells is huge
 _FEWEST_CELLS = 36  # smaller boards get this one's budget
-# A short run plays fewer moves between updates, to have so many; a very short one, fewer still.
+# With fewer updates than the first, a run halves its games once. It goes on to reach the second.
 _UPDATES, _FEWEST_UPDATES = 7_000, 1_500
-_SHORT_RUN_GAMES, _FEWEST_GAMES = 256, 64
+_FEW_GAMES, _FEWEST_GAMES = 256, 64
 
 
 def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, Any]:
-    """The preset's values for this board. Some follow the `chosen` steps and games."""
-    usual = Settings(**PRESETS[preset])
+    """The preset's values for this board. Some follow the `chosen` steps, games and rules."""
+    own = dict(PRESETS[preset])
+    for key, changes in FOR_RULES.get(preset, {}).items():
+        own |= changes if chosen.get(key) else {}
+    usual = Settings(**own)
     # Big boards have slower moves and far longer games, so presets ask for fewer of both.
     growth = max(board.cells / _USUAL_CELLS, 1)
     values: dict[str, Any] = {
@@ -62,12 +65,12 @@ def _caution_for(usual: Settings, steps: int, scaling: Scaling) -> dict[str, flo
 
 def _round_for(usual: Settings, steps: int, chosen: Mapping[str, Any]) -> dict[str, int]:
     """Fewer moves between updates, and a smaller batch to match."""
+    if "games" in chosen:  # a round of the user's own making is left alone
+        return {}
     games, moves = usual.games, usual.moves_per_update
-    while games * moves * _UPDATES > steps and (moves > 2 or games > _SHORT_RUN_GAMES):
-        games, moves = (games // 2, moves) if games > _SHORT_RUN_GAMES else (games, moves - 1)
+    if games * moves * _UPDATES > steps and games > _FEW_GAMES:
+        games //= 2
     while games * moves * _FEWEST_UPDATES > steps and (moves > 1 or games >= 2 * _FEWEST_GAMES):
         games, moves = (games, moves - 1) if moves > 1 else (games // 2, 1)
     batch_size = min(usual.batch_size, 1 << (games * moves).bit_length())
-    if "games" in chosen:  # a round of the user's own making is left alone
-        return {}
     return {"games": games, "moves_per_update": moves, "batch_size": batch_size}

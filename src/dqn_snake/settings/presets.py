@@ -6,25 +6,26 @@ from typing import Any, NamedTuple
 from dqn_snake.settings.definition import Settings
 
 _DEFAULT: dict[str, Any] = {
-    "steps": 28_000_000,
+    "steps": 15_000_000,
     "threads": 0,
     "eval_games": 100,
-    "observation": "regions2",
+    "observation": "regions",
     "reward_win": 20.0,
     "reward_stranded": -0.08,
     "reward_scale": 0.07,
-    "hidden": (128, 96, 96),
+    "hidden": (128, 128),
     "dueling": True,
-    "risk_weight": 100.0,
+    "risk_weight": 200.0,
     "risk_bias": -7.0,
+    "double": True,
     "gamma": 0.997,
     "risk_gamma": 0.99,
-    "n_step": 40,
+    "n_step": 24,
     "action_gap": 0.9,
     "target_interval": 25,
     "mask_fatal": True,
-    "games": 512,
-    "moves_per_update": 4,
+    "games": 384,
+    "moves_per_update": 3,
     "batch_size": 1024,
     "replay_size": 200_000,
     "learning_starts": 20_000,
@@ -37,7 +38,7 @@ _DEFAULT: dict[str, Any] = {
     "epsilon_spread": 100.0,
     "value_noise": 0.03,
     "rewind": 0.75,
-    "board_scales": (0.5, 0.625, 1.0, 1.0, 1.0, 1.0, 1.0),
+    "board_scales": (0.5, 0.625, 1.0, 1.0, 1.0),
     "first_board_scales": (0.375, 0.5, 0.625),
     "first_horizon": 0.3,
     "curriculum_share": 0.25,
@@ -47,12 +48,11 @@ _CHAMPION = _DEFAULT | {
     "steps": 240_000_000,
     "threads": 1,
     "precision": "auto",
-    "observation": "regions",
     "hidden": (256, 128, 128),
-    "double": True,
-    "risk_weight": 200.0,
     "risk_bias": 0.0,
     "n_step": 128,
+    "games": 512,
+    "moves_per_update": 4,
     "batch_size": 2048,
     "replay_size": 400_000,
     "learning_rate": 6e-4,
@@ -85,6 +85,7 @@ _CNN = _DEFAULT | {
     "risk_weight": 35.0,
     "risk_bias": -4.0,
     "risk_gamma": 0.98,
+    "double": False,
     "gamma": 0.985,
     "n_step": 16,
     "action_gap": 0.7,
@@ -101,13 +102,17 @@ _CNN = _DEFAULT | {
 }
 
 _RAW = _DEFAULT | {
+    "steps": 28_000_000,
     "observation": "raw",
     "reward_stranded": 0.0,
     "hidden": (128, 128, 128),
     "risk_weight": 80.0,
+    "double": False,
     "gamma": 0.992,
     "reward_scale": 0.12,
     "n_step": 64,
+    "games": 512,
+    "moves_per_update": 4,
     "learning_rate": 1.2e-3,
     "epsilon_start": 0.02,
     "epsilon_end": 0.001,
@@ -151,9 +156,13 @@ class Scaling(NamedTuple):
 
 
 SCALING = {
-    "default": Scaling(1.6, 0.5, 1.0),
+    "default": Scaling(1.25, 1.0, 1.0),
     "raw": Scaling(0.5, 0.2, 0.1),
     "cnn": Scaling(1.0, 0.2, 0.1),
+}
+# What differs on other kinds of board, where the later setting wins. Wrap tends to starve a snake.
+FOR_RULES: dict[str, dict[str, dict[str, Any]]] = {
+    "default": {"level": {"risk_weight": 60.0}, "wrap": {"risk_weight": 100.0, "n_step": 48}}
 }
 QUICK_PRESET_OF = {"champion": "default", "champion-raw": "raw"}
 

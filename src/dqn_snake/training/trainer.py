@@ -77,9 +77,9 @@ class Trainer:
         so a run repeats exactly on any number of threads. During a pause nothing is in flight,
         and the whole state can be saved.
         """
-        settings, crew = self.settings, self.crew
+        settings, crew, prepare = self.settings, self.crew, partial(prepare_thread, self.device)
         keep_freed_memory()
-        with plain_torch(), torch_threads(1), crew.working(settings.thread_count, prepare_thread):
+        with plain_torch(), torch_threads(1), crew.working(settings.thread_count, prepare):
             batch = self._sample()
             while not self.finished:
                 now = self.schedule.at(self.moves)
