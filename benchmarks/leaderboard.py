@@ -37,7 +37,8 @@ def training(agent: Agent) -> dict[str, str]:
         runs.append(runs[-1]["parent"])
     seconds = [run.get("core_seconds") for run in runs]
     time = "unknown" if None in seconds else f"{sum(seconds) / 60:,.0f} min"
-    gpu = " and a GPU" if agent.provenance.get("settings", {}).get("device", "cpu") != "cpu" else ""
+    devices = {(run.get("settings") or {}).get("device", "cpu") for run in runs}
+    gpu = "" if devices == {"cpu"} else " and a GPU"
     moves = sum(run["moves_trained"] for run in runs)
     return {"Training moves": f"{moves:,}", "Core time": time + gpu}
 

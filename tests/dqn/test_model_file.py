@@ -13,6 +13,7 @@ import torch
 from dqn_snake import Position, UserError, evaluate, load, train
 from dqn_snake.dqn import tensor_file
 from dqn_snake.evaluation.agents import MODELS
+from dqn_snake.game import simulator
 from dqn_snake.game.records import read_records, replay
 from dqn_snake.settings import read_toml, resolve, validated
 from dqn_snake.training.checkpoint import Checkpoint
@@ -111,12 +112,28 @@ def test_loading_runs_no_code(tmp_path):
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_a_shipped_model_wins_and_its_preset_is_its_recipe(name):
+def test_a_shipped_model_wins_and_its_preset_and_recipes_are_its_stages(name):
     agent = load(name)
     assert evaluate(agent, "10x10", 50).win_rate > 0.9
-    assert validated(agent.provenance["settings"]) == resolve(name)
-    assert agent.moves_trained >= resolve(name).steps and not agent.provenance.get("parent")
+    stages = [agent.provenance | {"moves_trained": agent.moves_trained}]
+    while stages[0].get("parent"):
+        stages.insert(0, stages[0]["parent"])
+    recipes = sorted((Path(__file__).parents[2] / "recipes").glob(f"{name}-[2-9].toml"))
+    for stage, recipe in zip(stages, [{}, *map(read_toml, recipes)], strict=True):
+        machine = {key: stage["settings"][key] for key in ("threads", "device", "eval_games")}
+        assert validated(stage["settings"]) == resolve(name, recipe, machine)
+        assert stage["moves_trained"] >= stage["settings"]["steps"]
     assert agent.track == ("raw board" if name.endswith("raw") else "searched inputs")
+
+
+@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("body", [((6, 6), (5, 6)), ((6, 6),)])
+def test_a_shipped_model_eats_from_a_short_start_with_no_hunger_counted(name, body):
+    agent, games = load(name), simulator.start_from([Position(12, 12, body, (5, 8))], 0)
+    for _ in range(100):
+        games["hunger"] = 0
+        simulator.step(games, agent.choose(games))
+    assert games["score"][0] >= 5
 
 
 def test_a_model_and_its_run_hold_the_level_itself(tmp_path):

@@ -17,7 +17,9 @@ def test_it_states_its_protocol_and_tracks_and_skips_who_cannot_play(monkeypatch
     assert "### 6x6, level random, wrap" in out
     cells = [[cell.strip(" `") for cell in line.split("|")] for line in out.splitlines()]
     rows = {row[1]: row[2:4] for row in cells if len(row) > 1}
-    assert rows["champion"] == ["searched inputs", f"{load('champion').moves_trained:,}"]
-    assert re.search(r"`champion` .* \d+ min ", out)
+    champion = load("champion")
+    moves = champion.moves_trained + champion.provenance["parent"]["moves_trained"]
+    assert rows["champion"] == ["searched inputs", f"{moves:,}"]
+    assert re.search(r"`champion` .* \d+ min and a GPU ", out)
     assert rows["greedy"] == rows["inputs-rule"] == ["hand-written", "-"]
     assert "Cannot play it: `cell-tree`, `cycle`." in out

@@ -33,6 +33,19 @@ def test_added_inputs_change_no_q_value_at_first(tmp_path):
     torch.testing.assert_close(child.q_values(positions), parent.q_values(positions))
 
 
+@pytest.mark.parametrize(
+    ("name", "preset", "observation"),
+    [
+        ("champion", "default", "regions2"),
+        ("champion-any", None, "regions2"),
+        ("champion-raw", None, "raw"),
+    ],
+)
+def test_each_champion_can_be_a_parent_on_its_own_track(name, preset, observation, tmp_path):
+    child = real_train(preset, tmp_path, init=name, callback=lambda _: True, **TINY)
+    assert (child.observation.name, child.track) == (observation, load(name).track)
+
+
 def test_a_child_has_its_parents_preset_board_and_track(tmp_path):
     parent = train(tmp_path / "a", "classic", steps=320, wrap=True, reward_stranded=-1)
     child = real_train(out=tmp_path / "b", init=parent, reward_food=2, **TINY)
@@ -44,8 +57,8 @@ def test_a_child_has_its_parents_preset_board_and_track(tmp_path):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["champion", "--preset", "classic"], "inputs of regions (version 1), and this run has cl"),
-        (["champion", "--set", "hidden=64"], "trunk.0.weight is 256x352 there and 64x352 here"),
+        (["champion", "--preset", "classic"], "of regions2 (version 1), and this run has classic"),
+        (["champion", "--set", "hidden=64"], "trunk.0.weight is 256x368 there and 64x368 here"),
         (["champion", "--no-dueling"], "It has dueling = True"),
         (["champion", "--set", "risk_weight=0"], "It has risk_weight"),
         (["cell-tree"], "no weights"),

@@ -295,6 +295,24 @@ def test_mistakes_are_named_before_any_server_starts(words, cause, tmp_path, mon
     assert cause in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [
+        ("watch", "champion"),
+        ("watch --board 10x12 --level none", "champion"),
+        ("play --board 17x15", "champion-any"),
+        ("watch --level rooms", "champion-any"),
+        ("watch --wrap", "champion-any"),
+        ("watch champion --board 17x15", "champion"),
+    ],
+)
+def test_the_default_agent_is_the_champion_that_suits_the_board(words, name, monkeypatch):
+    shown = []
+    monkeypatch.setattr(server, "serve", lambda show, *_, **__: shown.append(show.subject.name))
+    assert main(words.split()) == 0
+    assert shown == [name]
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_the_command_listens_on_loopback_until_ctrl_c():
     # A test runner started in the background passes on an ignored SIGINT.

@@ -30,9 +30,8 @@ def add_page_options(parser: ArgumentParser, agent_help: str) -> None:
     parser.add_argument(
         "agent",
         nargs="?",
-        default="champion",
         metavar="AGENT",
-        help=f"{agent_help} (default: champion)",
+        help=f"{agent_help} (default: champion; with an odd side, walls or wrap, champion-any)",
     )
     _add_game_options(parser)
     parser.add_argument(
@@ -80,8 +79,10 @@ def serve_page(arguments: Namespace, view: Literal["watch", "race"]) -> None:
     from dqn_snake.viewer.subjects import Player, open_subject
     from dqn_snake.viewer.waiting import wait_for_run
 
-    wait_for_run(arguments.agent)
-    subject, deal = open_subject(arguments.agent, arguments.plugin), _deal(arguments)
+    deal = _deal(arguments)
+    name = deal.champion() if arguments.agent is None else arguments.agent
+    wait_for_run(name)
+    subject = open_subject(name, arguments.plugin)
     show = Show(subject, view, deal)
     if isinstance(subject, Player) and (warning := deal.rules_for([subject.agent()]).unfillable):
         tell(warning)

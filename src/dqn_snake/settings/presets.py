@@ -102,38 +102,66 @@ _CNN = _DEFAULT | {
 }
 
 _RAW = _DEFAULT | {
-    "steps": 28_000_000,
+    "steps": 44_000_000,
     "observation": "raw",
     "reward_stranded": 0.0,
     "hidden": (128, 128, 128),
-    "risk_weight": 80.0,
+    "risk_weight": 120.0,
     "double": False,
     "gamma": 0.992,
     "reward_scale": 0.12,
-    "n_step": 64,
-    "games": 512,
-    "moves_per_update": 4,
+    "n_step": 48,
+    "games": 256,
+    "moves_per_update": 6,
     "learning_rate": 1.2e-3,
     "epsilon_start": 0.02,
     "epsilon_end": 0.001,
     "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0),
+    "first_board_scales": (0.375, 0.5, 0.5, 0.625),
+    "curriculum_share": 0.2,
 }
 
-_CHAMPION_RAW = _RAW | {
-    "steps": 140_000_000,
-    "threads": 1,
-    "precision": "auto",
-    "hidden": (192, 128, 128, 128),
-    "n_step": 80,
-    "moves_per_update": 6,
-    "batch_size": 2048,
-    "replay_size": 400_000,
-    "learning_rate": 9e-4,
+# Rounds large enough to keep a GPU, or many cores, busy.
+_LARGE_ROUNDS: dict[str, Any] = {
+    "games": 2048,
+    "moves_per_update": 4,
+    "batch_size": 8192,
+    "replay_size": 1_200_000,
+    "learning_starts": 100_000,
+}
+
+_CHAMPION_ANY = _CHAMPION | _LARGE_ROUNDS
+_CHAMPION_ANY |= {
+    "steps": 160_000_000,
+    "threads": 0,
+    "precision": "float32",
+    "observation": "regions2",
+    "hidden": (512, 256, 256),
+    "risk_bias": -7.0,
+    "double": False,
+    "learning_rate": 8e-4,
+    "rewind": 0.5,
+    "board_mix": "16*16, 3*17x15, 15, 9, 13x11, 21x19, 23, 4*5-9, 4*8-16, 3*14-24, 24-30, "
+    "16 wrap, 6-16 wrap, 2*16 random",
+    "short_starts": 0.25,
+    "curriculum_share": 0.05,
+}
+
+_CHAMPION_RAW = _RAW | _LARGE_ROUNDS
+_CHAMPION_RAW |= {
+    "steps": 210_000_000,
+    "hidden": (384, 256, 192, 192),
+    "risk_weight": 80.0,
+    "gamma": 0.993,
+    "n_step": 96,
+    "learning_rate": 1e-3,
     "decay_share": 0.9,
     "epsilon_share": 0.4,
-    "rewind": 0.5,
+    "rewind": 0.6,
     "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0, 1.0, 1.25),
-    "curriculum_share": 0.12,
+    "first_board_scales": _DEFAULT["first_board_scales"],
+    "short_starts": 0.25,
+    "curriculum_share": 0.08,
 }
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -143,6 +171,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "cnn": _CNN,
     "raw": _RAW,
     "champion": _CHAMPION,
+    "champion-any": _CHAMPION_ANY,
     "champion-raw": _CHAMPION_RAW,
 }
 
@@ -157,14 +186,14 @@ class Scaling(NamedTuple):
 
 SCALING = {
     "default": Scaling(1.25, 1.0, 1.0),
-    "raw": Scaling(0.5, 0.2, 0.1),
+    "raw": Scaling(1.0, 0.6, 0.1),
     "cnn": Scaling(1.0, 0.2, 0.1),
 }
 # What differs on other kinds of board, where the later setting wins. Wrap tends to starve a snake.
 FOR_RULES: dict[str, dict[str, dict[str, Any]]] = {
     "default": {"level": {"risk_weight": 60.0}, "wrap": {"risk_weight": 100.0, "n_step": 48}}
 }
-QUICK_PRESET_OF = {"champion": "default", "champion-raw": "raw"}
+QUICK_PRESET_OF = {"champion": "default", "champion-any": "default", "champion-raw": "raw"}
 
 
 def nearest_preset(values: Mapping[str, Any]) -> str:

@@ -13,7 +13,8 @@ from dqn_snake.dqn.choices import choice_count
 from dqn_snake.dqn.model_file import encode_model
 from dqn_snake.dqn.network import QNetwork
 from dqn_snake.errors import UserError
-from dqn_snake.settings import Settings
+from dqn_snake.observations import OBSERVATIONS, Observation
+from dqn_snake.settings import Settings, resolve
 from dqn_snake.settings.presets import QUICK_PRESET_OF, nearest_preset
 from dqn_snake.training.task import Task
 
@@ -26,11 +27,17 @@ def preset_for(parent: DQNAgent) -> str:
     return QUICK_PRESET_OF.get(preset, preset)
 
 
-def inherited_settings(parent: DQNAgent, chosen: Mapping[str, Any]) -> dict[str, Any]:
+def inherited_settings(
+    parent: DQNAgent, preset: str | None, chosen: Mapping[str, Any]
+) -> dict[str, Any]:
     """What the new run has unless the user chooses otherwise."""
     architecture, rules = parent.network.architecture, parent.rules
     inherited = {key: getattr(architecture, key) for key in LAYER_SETTINGS}
     inherited |= {"observation": parent.observation.name, "curriculum_share": 0.0}
+    if preset is not None:  # it keeps its inputs, fit or not, unless the parent's include them
+        asked = OBSERVATIONS[resolve(preset).observation]
+        if not _added_inputs(asked, parent.observation):
+            inherited["observation"] = asked.name
     if not chosen.keys() & {"board", "level"}:
         inherited |= {"board": str(rules.board), "level": rules.level_spec, "wrap": rules.wrap}
     return inherited
@@ -51,12 +58,7 @@ def describe_parent(parent: DQNAgent) -> dict[str, Any]:
 def network_from(parent: DQNAgent, settings: Settings, task: Task) -> QNetwork:
     """The new run's network, with the parent's weights. What does not fit is named."""
     theirs, ours = parent.observation, task.observation
-    known = len(theirs.input_names)
-    added = (
-        len(ours.input_names) - known
-        if known and ours.input_names[:known] == theirs.input_names
-        else 0
-    )
+    added = _added_inputs(theirs, ours)
     if not added and (theirs.name, theirs.version) != (ours.name, ours.version):
         raise UserError(
             f"{parent.name} takes the inputs of {theirs.name} (version {theirs.version}), "
@@ -79,6 +81,13 @@ def network_from(parent: DQNAgent, settings: Settings, task: Task) -> QNetwork:
         )
     network.load_state_dict(weights)
     return network
+
+
+def _added_inputs(narrow: Observation, wide: Observation) -> int:
+    """How many inputs the second has after all those of the first, if it begins with them."""
+    known = len(narrow.input_names)
+    extends = known and wide.input_names[:known] == narrow.input_names
+    return len(wide.input_names) - known if extends else 0
 
 
 def _shape(tensor: Any) -> str:

@@ -8,7 +8,6 @@ from dqn_snake.dqn.agent import DQNAgent
 from dqn_snake.errors import UserError
 from dqn_snake.plugins.loading import Plugin, PluginSource, gather, load_plugin
 from dqn_snake.settings import Settings, read_toml, resolve, validated
-from dqn_snake.settings.presets import PRESETS
 from dqn_snake.training import parent as parents
 from dqn_snake.training.checkpoint import Checkpoint, History
 from dqn_snake.training.folder import RunFolder
@@ -65,9 +64,7 @@ def start(
     parent = None if init is None else _load_parent(init, plugin)
     if parent:
         chosen = {key: value for layer in layers for key, value in layer.items()}
-        inherited = parents.inherited_settings(parent, chosen)
-        if preset in PRESETS:  # a preset that was asked for keeps its inputs, fit or not
-            inherited["observation"] = resolve(preset).observation
+        inherited = parents.inherited_settings(parent, preset, chosen)
         preset, layers = preset or parents.preset_for(parent), [inherited, *layers]
     preset = preset or "default"
     settings = resolve(preset, *layers)

@@ -29,6 +29,12 @@ class Deal:
     wrap: bool | None = None
     seed: int = 0
 
+    def champion(self) -> str:
+        """The built-in network that suits this game."""
+        rules = Rules.of(self.board, level=self.level, wrap=bool(self.wrap))
+        unusual = rules.level or rules.wrap or any(side % 2 for side in rules.board)
+        return "champion-any" if unusual else "champion"
+
     def rules_for(self, agents: Sequence[Agent]) -> Rules:
         """One kind of game for all. Built-in and untrained agents follow the user's networks."""
         check_range("seed", self.seed, 0, MAX_SEED)
