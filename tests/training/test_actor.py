@@ -45,6 +45,20 @@ def test_a_rewind_goes_back_a_few_foods_to_a_position_of_that_game_with_new_food
     assert (games["stream"] != streams).tolist() == rewinder.rewound.tolist()
 
 
+def test_opening_slots_start_again_after_a_dozen_foods_and_keep_their_future():
+    trainer = trainer_of(games=4, opening_share=0.5, board="8x8", rewind=0.5)
+    actor, games = trainer.actor, trainer.actor.games
+    now = trainer.schedule.at(0)._replace(epsilon=0)
+    games["score"] = 11
+    actor.play(now)
+    games["score"] = 12
+    actor.play(now)
+    assert games["moves"].tolist() == [0, 0, 2, 2] and actor.stats.games == 0
+    batch = trainer.replay.batch(np.arange(8), now.discounting._replace(n_step=5))
+    assert batch.weight.tolist() == [1, 1, 1, 1, 0, 0, 1, 1]
+    assert batch.discount[0, :4].tolist() == pytest.approx([0.95] * 2 + [0.95**2] * 2)
+
+
 def test_rewound_games_stay_out_of_the_metrics():
     counted = {}
     for rewind in (0, 0.75):

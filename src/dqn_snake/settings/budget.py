@@ -13,6 +13,7 @@ _FEWEST_CELLS = 36  # smaller boards get this one's budget
 # With fewer updates than the first, a run halves its games once. It goes on to reach the second.
 _UPDATES, _FEWEST_UPDATES = 7_000, 1_500
 _FEW_GAMES, _FEWEST_GAMES = 256, 64
+_LEAST_N = 6  # with shorter returns, a very short run often starves
 
 
 def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, Any]:
@@ -59,7 +60,7 @@ def _caution_for(usual: Settings, steps: int, scaling: Scaling) -> dict[str, flo
     share = steps / usual.steps
     return {
         "risk_weight": max(round(usual.risk_weight * min(share / scaling.risk_share, 1), 1), 0.1),
-        "n_step": max(round(usual.n_step * min(share / scaling.return_share, 1) ** 0.5), 1),
+        "n_step": max(round(usual.n_step * min(share / scaling.return_share, 1) ** 0.5), _LEAST_N),
     }
 
 

@@ -186,6 +186,9 @@ class Settings(BaseModel):
     short_starts: float = _setting(
         0.0, "The share of the games that start with a shorter snake, down to one cell.", **_SHARE
     )
+    opening_share: float = _setting(
+        0.0, "The share of the games at once that start again after a dozen foods.", **_SHARE
+    )
     first_board_scales: Scales = _setting(
         (1.0,), "As board_scales, at the start of the curriculum.", min_length=1, max_length=64
     )

@@ -19,7 +19,7 @@ from dqn_snake.settings.presets import PRESETS, nearest_preset, plain
 CONFIG_FORMAT = 3
 _NEW_IN_FORMAT_3 = (
     *("level", "wrap", "network", "channels", "risk_bias", "noisy"),
-    *("atoms", "lowest_atom", "highest_atom", "loss", "board_mix", "short_starts"),
+    *("atoms", "lowest_atom", "highest_atom", "loss", "board_mix", "short_starts", "opening_share"),
 )
 MAX_FILE_BYTES = 1 << 20
 _CAUSES = ("board", "level", "wrap", "steps")  # the settings that a preset derives others from

@@ -13,7 +13,7 @@ from dqn_snake.crew import Crew
 from dqn_snake.dqn import choices, exploration
 from dqn_snake.dqn.network import QNetwork
 from dqn_snake.dqn.noisy import draw_noise
-from dqn_snake.dqn.replay import DIED, FINISHED, GOES_ON, Replay
+from dqn_snake.dqn.replay import DIED, FINISHED, GOES_ON, NO_MOVE, Replay
 from dqn_snake.game import simulator
 from dqn_snake.game.rules import BODY, GAME, PLAYING, WALL, WON
 from dqn_snake.game.simulator import Actions, Purpose
@@ -32,6 +32,7 @@ _ENDING = np.full(WON + 1, DIED, np.int8)
 _ENDING[PLAYING], _ENDING[WON] = GOES_ON, FINISHED
 # With less work than this, a thread's share of the games would be mostly Python.
 _GAMES_TO_STEP, _INPUTS_TO_OBSERVE = 512, 40_000
+OPENING_FOODS = 12
 
 
 class Actor:
@@ -69,15 +70,25 @@ class Actor:
         epsilon, noise = now.epsilon * self.epsilon_factors, self.settings.value_noise
         choice, random = exploration.explore(self._q(inputs), fatal, epsilon, noise, self.generator)
         actions = choices.to_actions(self.observation, self.games, choice)
+        cut = self._finished_openings()
         rewards = self._step(actions)
         outcomes = self.games["outcome"].copy()
-        self.replay.add_move(choice, rewards, _ENDING[outcomes], random)
+        endings = _ENDING[outcomes]
+        if len(cut):  # cut short, not ended: the move before keeps its future
+            endings[cut], outcomes[cut] = NO_MOVE, PLAYING
+            self._start_games(cut, now.grown)
+        self.replay.add_move(choice, rewards, endings, random)
         self.rewinder.mark()
         (over,) = outcomes.nonzero()
         if len(over):
             self._count(over, outcomes[over], rewards[over])
             self._start_games(self.rewinder.rewind(over, self.generator), now.grown)
         self._observe()
+
+    def _finished_openings(self) -> NDArray[np.int64]:
+        """The first slots play only openings, which are otherwise a tiny share of the moves."""
+        slots = round(self.settings.opening_share * len(self.games))
+        return np.flatnonzero(self.games["score"][:slots] >= OPENING_FOODS)
 
     def _q(self, inputs: torch.Tensor) -> NDArray[np.float32]:
         network = self.network
