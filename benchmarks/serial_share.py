@@ -42,7 +42,7 @@ def samples(preset: str, *options: str) -> Counter[str]:
 
 
 def kind_of(frames: list[str]) -> str:
-    names = [frame.split()[0] for frame in frames if not frame.startswith("<listcomp>")]
+    names = [frame.split()[0].rpartition(".")[2] for frame in frames if "<listcomp>" not in frame]
     if any(caller == "map" and job in DIVIDED for caller, job in pairwise(names)):
         return "divided"
     return "learning" if "_learn" in names else "playing" if "_play" in names else "between"
