@@ -32,9 +32,7 @@ def training(agent: Agent) -> dict[str, str]:
     """Over all its runs, if it began with another's weights."""
     if not hasattr(agent, "moves_trained"):
         return {"Training moves": "-", "Core time": "-"}
-    runs = [agent.provenance | {"moves_trained": agent.moves_trained}]
-    while runs[-1].get("parent"):
-        runs.append(runs[-1]["parent"])
+    runs = agent.stages
     seconds = [run.get("core_seconds") for run in runs]
     time = "unknown" if None in seconds else f"{sum(seconds) / 60:,.0f} min"
     devices = {(run.get("settings") or {}).get("device", "cpu") for run in runs}

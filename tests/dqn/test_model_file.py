@@ -115,11 +115,8 @@ def test_loading_runs_no_code(tmp_path):
 def test_a_shipped_model_wins_and_its_preset_and_recipes_are_its_stages(name):
     agent = load(name)
     assert evaluate(agent, "10x10", 50).win_rate > 0.9
-    stages = [agent.provenance | {"moves_trained": agent.moves_trained}]
-    while stages[0].get("parent"):
-        stages.insert(0, stages[0]["parent"])
     recipes = sorted((Path(__file__).parents[2] / "recipes").glob(f"{name}-[2-9].toml"))
-    for stage, recipe in zip(stages, [{}, *map(read_toml, recipes)], strict=True):
+    for stage, recipe in zip(agent.stages, [{}, *map(read_toml, recipes)], strict=True):
         machine = {key: stage["settings"][key] for key in ("threads", "device", "eval_games")}
         assert validated(stage["settings"]) == resolve(name, recipe, machine)
         assert stage["moves_trained"] >= stage["settings"]["steps"]

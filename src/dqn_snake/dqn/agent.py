@@ -57,6 +57,14 @@ class DQNAgent(Agent):
         """`searched inputs` or `raw board`; None if a plugin's part in training is unknown."""
         return track_of(self.provenance)
 
+    @property
+    def stages(self) -> list[dict[str, Any]]:
+        """The provenance and moves of each run that trained these weights, the first run first."""
+        stages = [self.provenance | {"moves_trained": self.moves_trained}]
+        while parent := stages[0].get("parent"):
+            stages.insert(0, parent)
+        return stages
+
     def check(self, kind: Rules) -> None:
         architecture, trained = self.network.architecture, self.rules.board
         if (inputs := prod(self._shape(trained))) != architecture.inputs:
