@@ -1,6 +1,6 @@
 """Stable-Baselines3's PPO or DQN on the `raw` inputs, for so many seconds of one core.
 
-    python benchmarks/stable_baselines3_raw.py ppo --seconds 420
+    python benchmarks/stable_baselines3_raw.py ppo --seconds 960
 
 Both get our batched environment, three turns as actions, and the `raw` preset's layers and
 discount. The reward is 1 for a food and -1 for a death, on 16x16 throughout. Their other settings

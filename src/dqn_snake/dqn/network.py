@@ -1,6 +1,7 @@
 """The Q-network: a trunk that turns inputs into features, and one linear layer for the heads."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, pairwise
 
@@ -103,6 +104,10 @@ class QNetwork(nn.Module):
         if self.architecture.risk_weight:
             return values[FOOD].sub(values[RISK], alpha=self.architecture.risk_weight)
         return values[FOOD]
+
+    def weigh_risk(self, weight: float) -> None:
+        if weight != self.architecture.risk_weight:
+            self.architecture = replace(self.architecture, risk_weight=weight)
 
     @torch.no_grad()
     def shift_risk(self, logit: float) -> None:

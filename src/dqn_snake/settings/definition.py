@@ -116,6 +116,12 @@ class Settings(BaseModel):
         ge=0,
         le=1e6,
     )
+    first_risk_share: float = _setting(
+        1.0,
+        "The share of risk_weight that training starts with. It grows as the learning rate falls.",
+        ge=0.001,
+        le=1,
+    )
     risk_bias: float = _setting(
         0.0, "The logit of that chance before training: 0 is a half, -7 is 0.1%.", ge=-30, le=30
     )

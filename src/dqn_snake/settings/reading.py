@@ -18,7 +18,7 @@ from dqn_snake.settings.presets import PRESETS, nearest_preset, plain
 
 CONFIG_FORMAT = 3
 _NEW_IN_FORMAT_3 = (
-    *("level", "wrap", "network", "channels", "risk_bias", "noisy"),
+    *("level", "wrap", "network", "channels", "risk_bias", "first_risk_share", "noisy"),
     *("atoms", "lowest_atom", "highest_atom", "loss", "board_mix", "short_starts", "opening_share"),
 )
 MAX_FILE_BYTES = 1 << 20

@@ -33,7 +33,8 @@ def inherited_settings(
     """What the new run has unless the user chooses otherwise."""
     architecture, rules = parent.network.architecture, parent.rules
     inherited = {key: getattr(architecture, key) for key in LAYER_SETTINGS}
-    inherited |= {"observation": parent.observation.name, "curriculum_share": 0.0}
+    inherited |= {"observation": parent.observation.name}
+    inherited |= {"curriculum_share": 0.0, "first_risk_share": 1.0}  # it is no beginner
     if preset is not None:  # it keeps its inputs, fit or not, unless the parent's include them
         asked = OBSERVATIONS[resolve(preset).observation]
         if not _added_inputs(asked, parent.observation):

@@ -15,6 +15,7 @@ class Hyperparameters(NamedTuple):
     epsilon: float
     importance: float
     discounting: Discounting
+    risk_weight: float
     grown: float  # how far the curriculum has come, 0 to 1
 
 
@@ -35,8 +36,11 @@ class Schedule:
         first_epsilon *= FURTHER_EPSILON if further else 1
         grown = 1.0 if further else _ramp(progress, s.curriculum_share)
         reach = s.first_horizon ** (1 - grown)
+        undecayed = _ramp(1 - progress, s.decay_share)
+        # A rough risk head, fully trusted, keeps the snake from its food and so from the endgame.
+        risk_share = 1.0 if further or progress == 1 else s.first_risk_share**undecayed
         return Hyperparameters(
-            learning_rate=learning_rate * _ramp(1 - progress, s.decay_share),
+            learning_rate=learning_rate * undecayed,
             epsilon=s.epsilon_end + first_epsilon * (1 - _ramp(progress, s.epsilon_share)),
             importance=s.importance_start + (1 - s.importance_start) * progress,
             discounting=Discounting(
@@ -46,5 +50,6 @@ class Schedule:
                 # A shorter horizon sums fewer rewards; this keeps Q the same size throughout.
                 reward_scale=s.reward_scale / reach,
             ),
+            risk_weight=s.risk_weight * risk_share,
             grown=grown,
         )

@@ -84,6 +84,8 @@ class Trainer:
             while not self.finished:
                 now = self.schedule.at(self.moves)
                 self.moves += settings.round_moves
+                for network in (self.learner.online, self.actor.network):
+                    network.weigh_risk(now.risk_weight)
                 with without_subnormals():
                     update, next_batch = crew.side_by_side(
                         partial(self._learn, batch, now), partial(self._play, now)
@@ -126,9 +128,10 @@ class Trainer:
             raise Diverged(f"training diverged at move {self.moves:,}: a weight is not finite")
 
     def agent(self, name: str = "dqn") -> DQNAgent:
-        """A player with a copy of the present weights."""
+        """A player with a copy of the present weights, as wary of risk as training now is."""
         network = _frozen(self.actor.network).cpu()
         network.precision = torch.float32
+        network.weigh_risk(self.schedule.at(self.moves).risk_weight)
         provenance = {"settings": self.settings.model_dump(), "parent": self.parent}
         observation = self.task.observation
         return DQNAgent(network, observation, self.settings.rules, self.moves, name, provenance)
