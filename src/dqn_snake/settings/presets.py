@@ -189,7 +189,7 @@ class Scaling(NamedTuple):
 
 SCALING = {
     "default": Scaling(1.25, 1.0, 1.0),
-    "raw": Scaling(0.65, 0.6, 0.1),
+    "raw": Scaling(0.65, 1.0, 0.1),
     "cnn": Scaling(1.0, 0.2, 0.1),
 }
 # What differs on other kinds of board, where the later setting wins. Wrap tends to starve a snake.
