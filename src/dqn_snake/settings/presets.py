@@ -119,8 +119,10 @@ _RAW = _DEFAULT | {
     "epsilon_end": 0.001,
     "rewind": 0.85,
     "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0),
-    "first_board_scales": (0.375, 0.5, 0.5, 0.625),
-    "curriculum_share": 0.2,
+    "first_board_scales": (0.375, 0.5, 0.625, 0.625, 0.75),
+    "first_horizon": 0.5,
+    # Small boards teach lanes. Long training on a large one, at a high rate, can undo them.
+    "curriculum_share": 0.7,
 }
 
 # Rounds large enough to keep a GPU, or many cores, busy.
@@ -163,6 +165,7 @@ _CHAMPION_RAW |= {
     "rewind": 0.6,
     "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0, 1.0, 1.25),
     "first_board_scales": _DEFAULT["first_board_scales"],
+    "first_horizon": _DEFAULT["first_horizon"],
     "short_starts": 0.25,
     "curriculum_share": 0.08,
 }
