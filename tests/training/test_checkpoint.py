@@ -26,7 +26,7 @@ def stop_at(moves):
     ("preset", "changes"),
     [
         ("default", {}),
-        ("raw", {"level": "random", "wrap": True, "board": 8}),
+        ("raw", {"level": "random", "wrap": True, "board": 8, "first_risk_share": 0.1}),
         ("classic", {"rewind": 0}),
         ("rainbow", {"prioritized": True}),
         ("cnn", {"channels": 4, "noisy": True, "atoms": 5}),

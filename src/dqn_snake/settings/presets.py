@@ -102,27 +102,23 @@ _CNN = _DEFAULT | {
 }
 
 _RAW = _DEFAULT | {
-    "steps": 30_000_000,
+    "steps": 44_000_000,
     "observation": "raw",
     "reward_stranded": 0.0,
     "hidden": (128, 128, 128),
-    "risk_weight": 250.0,
-    "first_risk_share": 0.16,
+    "risk_weight": 120.0,
     "double": False,
     "gamma": 0.992,
     "reward_scale": 0.12,
-    "n_step": 64,
-    "moves_per_update": 4,
-    "replay_size": 300_000,
+    "n_step": 48,
+    "games": 256,
+    "moves_per_update": 6,
     "learning_rate": 1.2e-3,
     "epsilon_start": 0.02,
     "epsilon_end": 0.001,
-    "rewind": 0.85,
-    "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0),
-    "first_board_scales": (0.375, 0.5, 0.625, 0.625, 0.75),
-    "first_horizon": 0.5,
-    # Small boards teach lanes. Long training on a large one, at a high rate, can undo them.
-    "curriculum_share": 0.7,
+    "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0),
+    "first_board_scales": (0.375, 0.5, 0.5, 0.625),
+    "curriculum_share": 0.2,
 }
 
 # Rounds large enough to keep a GPU, or many cores, busy.
@@ -156,7 +152,6 @@ _CHAMPION_RAW |= {
     "steps": 210_000_000,
     "hidden": (384, 256, 192, 192),
     "risk_weight": 80.0,
-    "first_risk_share": 1.0,
     "gamma": 0.993,
     "n_step": 96,
     "learning_rate": 1e-3,
@@ -165,7 +160,6 @@ _CHAMPION_RAW |= {
     "rewind": 0.6,
     "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0, 1.0, 1.25),
     "first_board_scales": _DEFAULT["first_board_scales"],
-    "first_horizon": _DEFAULT["first_horizon"],
     "short_starts": 0.25,
     "curriculum_share": 0.08,
 }
@@ -192,7 +186,7 @@ class Scaling(NamedTuple):
 
 SCALING = {
     "default": Scaling(1.25, 1.0, 1.0),
-    "raw": Scaling(0.65, 1.0, 0.1),
+    "raw": Scaling(1.0, 0.6, 0.1),
     "cnn": Scaling(1.0, 0.2, 0.1),
 }
 # What differs on other kinds of board, where the later setting wins. Wrap tends to starve a snake.
