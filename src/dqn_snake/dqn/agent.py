@@ -60,7 +60,7 @@ class DQNAgent(Agent):
     @property
     def stages(self) -> list[dict[str, Any]]:
         """The provenance and moves of each run that trained these weights, the first run first."""
-        stages = [self.provenance | {"moves_trained": self.moves_trained}]
+        stages: list[dict[str, Any]] = [self.provenance | {"moves_trained": self.moves_trained}]
         while parent := stages[0].get("parent"):
             stages.insert(0, parent)
         return stages
