@@ -26,6 +26,7 @@ def stop_at(moves):
     ("preset", "changes"),
     [
         ("default", {}),
+        ("default", {"level": "random", "wrap": True, "board": 8, "observation": "raw"}),
         ("raw", {"level": "random", "wrap": True, "board": 8, "first_risk_share": 0.1}),
         ("classic", {"rewind": 0}),
         ("rainbow", {"prioritized": True}),

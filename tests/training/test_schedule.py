@@ -5,6 +5,7 @@ import pytest
 from dqn_snake import load
 from dqn_snake import train as real_train
 from dqn_snake.settings import Settings
+from dqn_snake.settings.presets import PRESETS
 from dqn_snake.training.folder import RunFolder
 from dqn_snake.training.schedule import Schedule
 from tests.training.support import results, resume, train
@@ -36,7 +37,8 @@ def test_a_run_trains_with_the_weight_of_the_moment_and_saves_it(tmp_path):
     assert [agent.network.architecture.risk_weight for agent in (first, last)] == [4, 100]
 
 
-def test_a_child_starts_with_its_parents_whole_weight(tmp_path):
+def test_a_child_starts_with_its_parents_whole_weight(tmp_path, monkeypatch):
+    monkeypatch.setitem(PRESETS["raw"], "first_risk_share", 0.1)
     tiny = {"steps": 3200, "games": 8, "replay_size": 2000, "progress": False}
     child = real_train(out=tmp_path, init="champion-raw", callback=lambda _: True, **tiny)
     parent = load("champion-raw")
