@@ -2,9 +2,9 @@
 
     python benchmarks/stable_baselines3_raw.py ppo --seconds 960
 
-Both get our batched environment, three turns as actions, and the `raw` preset's layers and
-discount. The reward is 1 for a food and -1 for a death, on 16x16 throughout. Their other settings
-are common ones for many games at once, and were not tuned.
+Both get our batched environment, three turns as actions, and the `raw` preset's layers. The reward
+is 1 for a food and -1 for a death, on 16x16 throughout. Their other settings are common ones for
+many games at once, and were not tuned.
 """
 
 import argparse
@@ -87,7 +87,7 @@ def new_model(algorithm: str, seed: int, clock: Clock) -> BaseAlgorithm:
         "env": BatchedEnv(seed),
         "policy_kwargs": {"net_arch": list(ours.hidden), "activation_fn": torch.nn.ReLU},
         "learning_rate": lambda _: 1e-3 * clock.left(),
-        "gamma": ours.gamma,
+        "gamma": 0.992,
         "batch_size": 1024,
         "seed": seed,
         "device": "cpu",
@@ -96,7 +96,7 @@ def new_model(algorithm: str, seed: int, clock: Clock) -> BaseAlgorithm:
         return PPO(**common, n_steps=64, n_epochs=3, ent_coef=0.01)
     model = DQN(
         **common,
-        buffer_size=ours.replay_size,
+        buffer_size=200_000,
         learning_starts=ours.learning_starts,
         train_freq=4,
         target_update_interval=100 * 4 * GAMES,  # it counts moves

@@ -115,11 +115,11 @@ def test_schedules_follow_the_moves():
     assert [m.discounting.gamma for m in (start, middle, late)] == pytest.approx([0.96, 0.98, 0.99])
     assert [m.discounting.reward_scale for m in (start, late)] == pytest.approx([0.4, 0.1])
     further = Schedule(settings, first_move=60_000).at(60_000)
-    assert (further.learning_rate, further.grown) == (settings.learning_rate / 2, 1)
+    assert (further.learning_rate, further.grown) == (settings.learning_rate / 2, 2)
     assert further.epsilon == pytest.approx(0.1045)
 
 
-@pytest.mark.parametrize("preset", ["default", "classic", "cnn"])
+@pytest.mark.parametrize("preset", ["default", "classic", "cnn", "raw"])
 @pytest.mark.parametrize(
     ("first", "then"),
     [
@@ -151,6 +151,27 @@ def test_a_huge_board_trains_mostly_on_boards_of_the_usual_size():
     widths = [training_rules(settings, scale).board.width for scale in settings.board_scales]
     assert widths == [8, 10, 16, 16, 16, 22, 64]
     assert settings.steps == resolve().steps // 2
+
+
+@pytest.mark.parametrize(
+    ("side", "first", "middle"),
+    [
+        (6, {4, 6}, {6}),
+        (10, {4, 6, 8}, {6, 8, 10}),
+        (16, {4, 6, 8}, {6, 8, 10, 12}),
+        (20, {4, 6, 8}, {6, 8, 10, 12}),
+        (64, {4, 6, 8}, {6, 8, 10, 12}),
+    ],
+)
+def test_raw_begins_on_the_same_boards_whichever_comes_last(side, first, middle):
+    settings = resolve("raw", {"board": side})
+
+    def widths(scales):
+        return {training_rules(settings, scale).board.width for scale in scales}
+
+    assert widths(settings.first_board_scales) == first
+    assert widths(settings.middle_board_scales) == middle
+    assert max(widths(settings.board_scales)) == side
 
 
 def test_a_short_run_trusts_its_risk_head_less_unless_told_otherwise():

@@ -70,13 +70,25 @@ def test_rewound_games_stay_out_of_the_metrics():
 
 
 @pytest.mark.parametrize(
-    ("share", "expected"),
-    [(0, {4: 1}), (0.25, {4: 1 / 2, 6: 1 / 6, 12: 1 / 3}), (0.6, {6: 1 / 3, 12: 2 / 3})],
+    ("middle_share", "share", "expected"),
+    [
+        (0, 0, {4: 1}),
+        (0, 0.25, {4: 1 / 2, 6: 1 / 6, 12: 1 / 3}),
+        (0, 0.6, {6: 1 / 3, 12: 2 / 3}),
+        (0.6, 0.05, {4: 1 / 2, 8: 1 / 2}),
+        (0.6, 0.25, {8: 1}),
+        (0.6, 0.45, {8: 1 / 2, 6: 1 / 6, 12: 1 / 3}),
+        (0.6, 0.6, {6: 1 / 3, 12: 2 / 3}),
+        (1, 0, {8: 1}),
+    ],
 )
-def test_the_mix_of_boards_grows_from_the_first_scales_to_the_last(share, expected):
-    trainer = trainer_of(
-        board="12x12", first_board_scales=1 / 3, board_scales=(0.5, 1, 1), curriculum_share=0.5
-    )
+def test_the_mix_of_boards_grows_from_the_first_scales_to_the_last(middle_share, share, expected):
+    scales = {
+        "first_board_scales": 1 / 3,
+        "middle_board_scales": 2 / 3,
+        "board_scales": (0.5, 1, 1),
+    }
+    trainer = trainer_of(board="12x12", curriculum_share=0.5, middle_share=middle_share, **scales)
     now = trainer.schedule.at(round(share * trainer.settings.steps))._replace(epsilon=1.0)
     for _ in range(150):
         trainer.actor.play(now)

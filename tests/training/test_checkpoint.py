@@ -27,7 +27,7 @@ def stop_at(moves):
     [
         ("default", {}),
         ("default", {"level": "random", "wrap": True, "board": 8, "observation": "raw"}),
-        ("raw", {"level": "random", "wrap": True, "board": 8, "first_risk_share": 0.1}),
+        ("raw", {"level": "random", "wrap": True, "board": 8}),
         ("classic", {"rewind": 0}),
         ("rainbow", {"prioritized": True}),
         ("cnn", {"channels": 4, "noisy": True, "atoms": 5}),

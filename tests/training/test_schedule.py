@@ -1,11 +1,10 @@
-"""The weight of risk grows in the course of a run, and each saved model plays with its own."""
+"""The horizon and the weight of risk grow in a run. Each saved model plays with its own weight."""
 
 import pytest
 
 from dqn_snake import load
 from dqn_snake import train as real_train
 from dqn_snake.settings import Settings
-from dqn_snake.settings.presets import PRESETS
 from dqn_snake.training.folder import RunFolder
 from dqn_snake.training.schedule import Schedule
 from tests.training.support import results, resume, train
@@ -25,6 +24,13 @@ def test_it_ends_whole_with_no_decay_and_stays_whole_in_further_training():
     assert Schedule(settings, first_move=60_000).at(60_000).risk_weight == 100
 
 
+def test_the_horizon_is_whole_once_the_middle_boards_are_reached():
+    curriculum = {"curriculum_share": 0.5, "middle_share": 0.6, "first_horizon": 0.25}
+    schedule = Schedule(Settings(steps=100_000, gamma=0.99, **curriculum))
+    gammas = [schedule.at(moves).discounting.gamma for moves in (0, 5000, 10_000, 45_000, 90_000)]
+    assert gammas == pytest.approx([0.96, 0.98, 0.99, 0.99, 0.99])
+
+
 def test_a_run_trains_with_the_weight_of_the_moment_and_saves_it(tmp_path):
     def first_half(name, **changes):
         train(tmp_path / name, callback=lambda row: row["moves"] >= 2000, **GROWING | changes)
@@ -37,8 +43,7 @@ def test_a_run_trains_with_the_weight_of_the_moment_and_saves_it(tmp_path):
     assert [agent.network.architecture.risk_weight for agent in (first, last)] == [4, 100]
 
 
-def test_a_child_starts_with_its_parents_whole_weight(tmp_path, monkeypatch):
-    monkeypatch.setitem(PRESETS["raw"], "first_risk_share", 0.1)
+def test_a_child_starts_with_its_parents_whole_weight(tmp_path):
     tiny = {"steps": 3200, "games": 8, "replay_size": 2000, "progress": False}
     child = real_train(out=tmp_path, init="champion-raw", callback=lambda _: True, **tiny)
     parent = load("champion-raw")

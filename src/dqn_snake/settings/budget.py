@@ -33,6 +33,8 @@ def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, A
     fitted = preset in SCALING
     if fitted and growth > _MOST_GROWTH and usual.observation != "grid":
         values |= _for_huge_board(usual, growth)
+    if usual.middle_share:
+        values |= _early_boards(usual, board)
     if fitted and (share := max(board.cells, _FEWEST_CELLS) / usual.rules.board.cells) < 1:
         values["steps"] = int(round(usual.steps * share ** SCALING[preset].exponent, -5))
     steps = chosen.get("steps", values["steps"])
@@ -52,6 +54,15 @@ def _for_huge_board(usual: Settings, growth: float) -> dict[str, Any]:
         "steps": usual.steps // _MOST_GROWTH,
         "first_board_scales": shrunk(usual.first_board_scales),
         "board_scales": [*shrunk((*usual.board_scales, _MOST_GROWTH**0.5)), 1.0],
+    }
+
+
+def _early_boards(usual: Settings, board: Board) -> dict[str, list[float]]:
+    """Lanes are found and kept on boards of certain sizes, whichever board comes last."""
+    growth = board.cells / _USUAL_CELLS
+    return {
+        key: [min(round(scale / growth**0.5, 3), 1.0) for scale in getattr(usual, key)]
+        for key in ("first_board_scales", "middle_board_scales")
     }
 
 

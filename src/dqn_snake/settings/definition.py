@@ -198,6 +198,12 @@ class Settings(BaseModel):
     first_board_scales: Scales = _setting(
         (1.0,), "As board_scales, at the start of the curriculum.", min_length=1, max_length=64
     )
+    middle_board_scales: Scales = _setting(
+        (1.0,), "As board_scales, in the middle of the curriculum.", min_length=1, max_length=64
+    )
+    middle_share: float = _setting(
+        0.0, "The share of the curriculum that stays on those boards; 0 skips them.", **_SHARE
+    )
     first_horizon: float = _setting(
         1.0, "At the start, 1 / (1 - gamma) is this share of its value.", gt=0, le=1
     )
@@ -210,6 +216,10 @@ class Settings(BaseModel):
         return _rules(
             self.board, self.start_length, self.hunger_limit or None, self.level, self.wrap
         )
+
+    @property
+    def every_board_scale(self) -> set[float]:
+        return {*self.first_board_scales, *self.middle_board_scales, *self.board_scales}
 
     @property
     def thread_count(self) -> int:
@@ -253,10 +263,10 @@ class Settings(BaseModel):
                 f"steps ({self.steps:,}) must be more than learning_starts rounded up to whole "
                 f"rounds of games ({self.moves_before_learning:,}), or nothing is learned"
             )
-        if self.observation == "grid" and max(*self.board_scales, *self.first_board_scales) > 1:
+        if self.observation == "grid" and max(self.every_board_scale) > 1:
             raise ValueError(
-                "the grid observation has the board's size, so board_scales and "
-                "first_board_scales must be at most 1"
+                "the grid observation has the board's size, so board_scales, "
+                "first_board_scales and middle_board_scales must be at most 1"
             )
         if parse_mix(self.board_mix) and self.observation == "grid":
             raise ValueError("the grid observation has the board's size, so it takes no board_mix")

@@ -101,24 +101,35 @@ _CNN = _DEFAULT | {
     "curriculum_share": 0.4,
 }
 
-_RAW = _DEFAULT | {
-    "steps": 44_000_000,
+_RAW_BOARD = _DEFAULT | {
     "observation": "raw",
     "reward_stranded": 0.0,
-    "hidden": (128, 128, 128),
-    "risk_weight": 120.0,
     "double": False,
-    "gamma": 0.992,
-    "reward_scale": 0.12,
-    "n_step": 48,
-    "games": 256,
-    "moves_per_update": 6,
-    "learning_rate": 1.2e-3,
-    "epsilon_start": 0.02,
+    "n_step": 96,
     "epsilon_end": 0.001,
-    "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0),
-    "first_board_scales": (0.375, 0.5, 0.5, 0.625),
-    "curriculum_share": 0.2,
+}
+
+# Little noise, long returns and a late start on the full board keep its lanes: docs/raw-board.md.
+_RAW = _RAW_BOARD | {
+    "steps": 34_000_000,
+    "reward_win": 25.0,
+    "reward_scale": 0.1,
+    "hidden": (128, 128, 128),
+    "risk_weight": 160.0,
+    "first_risk_share": 0.125,
+    "gamma": 0.994,
+    "moves_per_update": 4,
+    "replay_size": 400_000,
+    "learning_rate": 1.2e-3,
+    "decay_share": 0.95,
+    "epsilon_start": 0.012,
+    "value_noise": 0.01,
+    "first_board_scales": (0.25, 0.375, 0.375, 0.5),
+    "middle_board_scales": (0.375, 0.5, 0.625, 0.625, 0.625, 0.75),
+    "board_scales": (0.625, 0.75, 1.0, 1.0, 1.0, 1.0),
+    "first_horizon": 0.22,
+    "curriculum_share": 0.62,
+    "middle_share": 0.6,
 }
 
 # Rounds large enough to keep a GPU, or many cores, busy.
@@ -147,19 +158,19 @@ _CHAMPION_ANY |= {
     "curriculum_share": 0.05,
 }
 
-_CHAMPION_RAW = _RAW | _LARGE_ROUNDS
+_CHAMPION_RAW = _RAW_BOARD | _LARGE_ROUNDS
 _CHAMPION_RAW |= {
     "steps": 210_000_000,
+    "reward_scale": 0.12,
     "hidden": (384, 256, 192, 192),
     "risk_weight": 80.0,
     "gamma": 0.993,
-    "n_step": 96,
     "learning_rate": 1e-3,
     "decay_share": 0.9,
+    "epsilon_start": 0.02,
     "epsilon_share": 0.4,
     "rewind": 0.6,
     "board_scales": (0.5, 0.625, 0.75, 1.0, 1.0, 1.0, 1.0, 1.25),
-    "first_board_scales": _DEFAULT["first_board_scales"],
     "short_starts": 0.25,
     "curriculum_share": 0.08,
 }
@@ -186,7 +197,7 @@ class Scaling(NamedTuple):
 
 SCALING = {
     "default": Scaling(1.25, 1.0, 1.0),
-    "raw": Scaling(1.0, 0.6, 0.1),
+    "raw": Scaling(0.75, 0.6, 0.1),
     "cnn": Scaling(1.0, 0.2, 0.1),
 }
 # What differs on other kinds of board, where the later setting wins. Wrap tends to starve a snake.

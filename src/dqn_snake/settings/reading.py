@@ -20,6 +20,7 @@ CONFIG_FORMAT = 3
 _NEW_IN_FORMAT_3 = (
     *("level", "wrap", "network", "channels", "risk_bias", "first_risk_share", "noisy"),
     *("atoms", "lowest_atom", "highest_atom", "loss", "board_mix", "short_starts", "opening_share"),
+    *("middle_board_scales", "middle_share"),
 )
 MAX_FILE_BYTES = 1 << 20
 _CAUSES = ("board", "level", "wrap", "steps")  # the settings that a preset derives others from

@@ -1,5 +1,6 @@
 """The boards that training games are played on."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -16,15 +17,17 @@ class Curriculum:
     """A slot keeps its place in a mix of boards, so the mix counts moves and not games."""
 
     def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        self.first_mix = [[training_rules(settings, s)] for s in settings.first_board_scales]
-        self.mix = [_every_rules(settings, kind) for kind in parse_mix(settings.board_mix)] or [
-            [training_rules(settings, scale)] for scale in settings.board_scales
-        ]
+        def scaled(scales: tuple[float, ...]) -> list[list[Rules]]:
+            return [[training_rules(settings, scale)] for scale in scales]
+
+        last = [_every_rules(settings, kind) for kind in parse_mix(settings.board_mix)]
+        last = last or scaled(settings.board_scales)
+        middle = scaled(settings.middle_board_scales) if settings.middle_share else last
+        self.settings, self.mixes = settings, [scaled(settings.first_board_scales), middle, last]
 
     def next_rules(self, slot: int, grown: float, generator: np.random.Generator) -> Rules:
-        """`grown` is the share of the slots that have left the first mix."""
-        mix = self.mix if slot * _GOLDEN % 1 < grown else self.first_mix
+        """With `grown` at 1.25, a quarter of the slots have left mix 1 for mix 2."""
+        mix = self.mixes[math.ceil(grown - slot * _GOLDEN % 1)]
         options = mix[slot % len(mix)]
         rules = options[generator.integers(len(options)) if len(options) > 1 else 0]
         if self.settings.short_starts and generator.random() < self.settings.short_starts:

@@ -16,7 +16,7 @@ class Hyperparameters(NamedTuple):
     importance: float
     discounting: Discounting
     risk_weight: float
-    grown: float  # how far the curriculum has come, 0 to 1
+    grown: float  # the curriculum's boards: 0 is the first, 1 the middle and 2 the last
 
 
 def _ramp(progress: float, share: float) -> float:
@@ -34,8 +34,8 @@ class Schedule:
         learning_rate = s.learning_rate * (FURTHER_LEARNING_RATE if further else 1)
         first_epsilon = s.epsilon_start - s.epsilon_end
         first_epsilon *= FURTHER_EPSILON if further else 1
-        grown = 1.0 if further else _ramp(progress, s.curriculum_share)
-        reach = s.first_horizon ** (1 - grown)
+        grown = 2.0 if further else self._grown(progress)
+        reach = s.first_horizon ** (1 - min(grown, 1))
         undecayed = _ramp(1 - progress, s.decay_share)
         # A rough risk head, fully trusted, keeps the snake from its food and so from the endgame.
         risk_share = 1.0 if further or progress == 1 else s.first_risk_share**undecayed
@@ -53,3 +53,13 @@ class Schedule:
             risk_weight=s.risk_weight * risk_share,
             grown=grown,
         )
+
+    def _grown(self, progress: float) -> float:
+        """Two ramps of one length, with a stay between them. With no stay, one ramp is all."""
+        whole, middle = self.settings.curriculum_share, self.settings.middle_share
+        if progress >= whole:
+            return 2.0
+        if not middle:
+            return progress / whole
+        ramp = whole * (1 - middle) / 2
+        return _ramp(progress, ramp) + 1 - _ramp(whole - progress, ramp)

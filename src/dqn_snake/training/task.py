@@ -48,7 +48,7 @@ def task_for(settings: Settings, plugin: Plugin) -> Task:
             raise UserError(f"{plugin.name} has its own {key}, and this run was begun without it")
     observation = plugin.observation or OBSERVATIONS[settings.observation]
     if plugin.observation:
-        for scale in {*settings.board_scales, *settings.first_board_scales}:
+        for scale in settings.every_board_scale:
             observation.shape(training_rules(settings, scale).board)  # it refuses to change size
     if plugin.step:
         for count in (2, 3):
