@@ -174,6 +174,12 @@ def test_raw_begins_on_the_same_boards_whichever_comes_last(side, first, middle)
     assert max(widths(settings.board_scales)) == side
 
 
+def test_a_short_raw_run_learns_from_fresher_moves_and_shorter_returns():
+    usual, short = resolve("raw", {"board": 10}), resolve("raw", {"board": 10, "steps": 850_000})
+    assert (usual.replay_size, usual.n_step) == (400_000, 96)
+    assert (short.replay_size, short.n_step) == (100_000, 24)
+
+
 def test_a_short_run_trusts_its_risk_head_less_unless_told_otherwise():
     usual, short = resolve(), resolve("default", {"steps": 150_000})
     assert short.risk_weight == usual.risk_weight / 100 and short.n_step < usual.n_step

@@ -5,7 +5,7 @@ from typing import Any
 
 from dqn_snake.board import Board
 from dqn_snake.settings.definition import Settings
-from dqn_snake.settings.presets import FOR_RULES, PRESETS, SCALING, Scaling
+from dqn_snake.settings.presets import FOR_RULES, FOR_SHORT_RUNS, PRESETS, SCALING, Scaling
 
 _USUAL_CELLS = 256
 _MOST_GROWTH = 2  # a board with more than so many times the usual cells is huge
@@ -40,6 +40,10 @@ def derived(preset: str, board: Board, chosen: Mapping[str, Any]) -> dict[str, A
     steps = chosen.get("steps", values["steps"])
     values["learning_starts"] = min(usual.learning_starts, steps // 4)
     if fitted:
+        short = FOR_SHORT_RUNS.get(preset, {})
+        if steps < usual.steps * SCALING[preset].return_share:
+            usual = usual.model_copy(update=short)
+        values |= {key: getattr(usual, key) for key in short}
         values |= _round_for(usual, steps, chosen) | _caution_for(usual, steps, SCALING[preset])
     return values
 

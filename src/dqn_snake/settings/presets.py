@@ -204,6 +204,10 @@ SCALING = {
 FOR_RULES: dict[str, dict[str, dict[str, Any]]] = {
     "default": {"level": {"risk_weight": 60.0}, "wrap": {"risk_weight": 100.0, "n_step": 48}}
 }
+# Below `return_share` of its steps, a run must learn fast, from fresh moves, more than keep lanes.
+FOR_SHORT_RUNS: dict[str, dict[str, Any]] = {
+    "raw": {"replay_size": 100_000, "n_step": 48, "decay_share": 0.7, "value_noise": 0.03}
+}
 QUICK_PRESET_OF = {"champion": "default", "champion-any": "default", "champion-raw": "raw"}
 
 
